@@ -1,0 +1,43 @@
+"""Stratified, shuffled splits that keep each group of rows together."""
+
+import numpy as np
+
+
+def assign_folds(
+    labels: np.ndarray, groups: np.ndarray | None, n_folds: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Each row's fold. Groups are dealt out like cards, class by class, large ones first."""
+    group_of_row, order = _shuffled_by_class(labels, groups, rng, large_first=True)
+    fold_of_group = np.empty(len(order), np.int32)
+    fold_of_group[order] = np.arange(len(order)) % n_folds
+    return fold_of_group[group_of_row]
+
+
+def draw_share(
+    labels: np.ndarray, groups: np.ndarray | None, share: float, rng: np.random.Generator
+) -> np.ndarray:
+    """A mask over about `share` of the rows of every class."""
+    group_of_row, order = _shuffled_by_class(labels, groups, rng, large_first=False)
+    # Stepping through the groups at an even pace takes the same share of each class.
+    taken = np.floor(np.arange(len(order) + 1) * share + 0.5)
+    chosen = np.empty(len(order), bool)
+    chosen[order] = np.diff(taken) > 0
+    return chosen[group_of_row]
+
+
+def _shuffled_by_class(
+    labels: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator, large_first: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group, and the groups in dealing order."""
+    rows = np.arange(len(labels))
+    if groups is None:
+        first_row, group_of_row, sizes = rows, rows, np.ones(len(rows))
+    else:
+        _, first_row, group_of_row, sizes = np.unique(
+            groups, return_index=True, return_inverse=True, return_counts=True
+        )
+    # Classes go in order of appearance, so that renaming them moves no row.
+    appearance = np.full(labels.max() + 1, len(rows))
+    np.minimum.at(appearance, labels, rows)
+    lots = rng.uniform(1, 2, len(sizes)) * (sizes if large_first else 1)
+    return group_of_row, np.argsort(appearance[labels[first_row]] + 1 / (1 + lots))

@@ -1,0 +1,74 @@
+"""What a study says about one data set: where it is, how to read it and which checks to overrule.
+
+Every scalar arrives from YAML as text, so `010`, `yes` and `NA` stay as they were typed.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Holdout(Strict):
+    first: PositiveInt | None = None  # train on this many first rows, test on the rest
+    fraction: Share | None = None  # test on this share of the rows
+    path: str | None = None  # test on another file
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise ValueError("give exactly one of first, fraction and path")
+        return self
+
+
+class Gaussian(Strict):
+    """One class of a simulation: N(mean, variance * I)."""
+
+    rows: Annotated[int, Field(ge=10, le=5_000_000)]
+    mean: Annotated[list[float], Field(min_length=1)]
+    variance: Annotated[float, Field(gt=0)]
+
+
+class Simulation(Strict):
+    classes: Annotated[dict[str, Gaussian], Field(min_length=2)]
+    # For two classes in a plane, naive Bayes' two decision rules are compared as well:
+    train_shares: list[Share] = Field(default=[1 / 3, 2 / 3], min_length=1)
+    closer: Share = 0.3  # also with the means at this share of their distance
+
+    @model_validator(mode="after")
+    def _one_space(self) -> Self:
+        if len({len(gaussian.mean) for gaussian in self.classes.values()}) > 1:
+            raise ValueError("give every mean the same number of coordinates")
+        return self
+
+
+class DataSpec(Strict):
+    path: str | None = None
+    url: str | None = None
+    sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
+    member: str | None = None
+    simulate: Simulation | None = None
+
+    columns: list[str] | None = None
+    target: str | None = None
+    ordered: dict[str, list[str]] = {}
+    categorical: list[str] = []
+    numeric: list[str] = []
+    ignore: list[str] = []
+    keep: list[str] = []
+    group: str | None = None
+    duplicates: Literal["auto", "together", "apart"] = "auto"
+    holdout: Holdout | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if sum(source is not None for source in (self.path, self.url, self.simulate)) != 1:
+            raise ValueError("give exactly one of path, url and simulate")
+        if self.url and not self.sha256:
+            raise ValueError("a url needs its sha256")
+        return self

@@ -1,0 +1,73 @@
+"""The one table type that every model reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+Kind = Literal["numeric", "categorical", "ordered"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()  # the user's word for each code; empty if numeric
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "levels", tuple(self.levels))  # JSON gives a list
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Feature cells: a finite number, the code of a level (0, 1, ...), or NaN for missing."""
+
+    columns: tuple[Column, ...]
+    cells: np.ndarray  # (rows, columns) float64, C order, writeable
+    origin: "tuple[Table, np.ndarray] | None" = None  # the table and rows this was taken from
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def take(self, rows: np.ndarray) -> "Table":
+        """The table of the rows at these indices."""
+        return Table(self.columns, self.cells.take(rows, axis=0), (self, rows))
+
+    def is_kind(self, *kinds: Kind) -> np.ndarray:
+        return np.array([column.kind in kinds for column in self.columns], bool)
+
+    @cached_property
+    def n_levels(self) -> np.ndarray:
+        return np.array([len(column.levels) for column in self.columns], np.int64)
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """(columns, rows) int32: 0 for a missing cell, else a number that orders the values.
+
+        Columns are sorted once for all folds. Only the order of two ranks means anything, so a
+        fold learns nothing from the rows outside it.
+        """
+        if self.origin is not None:
+            table, rows = self.origin
+            return table.ranks.take(rows, axis=1)
+        ranks = np.empty(self.cells.shape[::-1], np.int32)
+        for index, column in enumerate(self.columns):
+            values = np.ascontiguousarray(self.cells[:, index])
+            ranks[index] = _rank(values) if column.kind == "numeric" else np.fmax(values + 1, 0)
+        return ranks
+
+
+def _rank(values: np.ndarray) -> np.ndarray:
+    above_least = values - np.fmin.reduce(values)
+    if np.fmax.reduce(above_least) < 256:
+        steps = np.fmax(above_least + 1, 0)
+        if np.array_equal(np.fmax(np.floor(values), -np.inf), np.fmax(values, -np.inf)):
+            return steps  # small whole numbers are their own ranks
+    missing = np.isnan(values)
+    order = np.where(missing, np.inf, values).argsort()  # NaN would force a slower sort
+    ordered = values[order]
+    ranks = np.ones(len(values), np.int32)
+    ranks[order[1:]] = 1 + np.cumsum(ordered[1:] != ordered[:-1], dtype=np.int32)
+    ranks[missing] = 0
+    return ranks

@@ -1,0 +1,1 @@
+"""Scores, statistics and explanations, from models fitted on folds."""

@@ -1,0 +1,1 @@
+"""The verdict, its pictures and its pages. Reads results and fits nothing."""
