@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 Kind = Literal["numeric", "categorical", "ordered"]
+LARGEST_NUMBER = 1e150  # a variance of anything larger would overflow
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,23 @@ class Table:
         return ranks
 
 
+@dataclass(frozen=True, eq=False)
+class Target:
+    """The class of each row, and the groups that no split may cut."""
+
+    labels: np.ndarray  # (rows,) int32 index into `classes`
+    classes: np.ndarray  # the user's own labels
+    groups: np.ndarray | None = None  # (rows,) rows with one number share a fold
+
+    def take(self, rows: np.ndarray) -> "Target":
+        groups = None if self.groups is None else self.groups[rows]
+        return Target(self.labels[rows], self.classes, groups)
+
+
 def _rank(values: np.ndarray) -> np.ndarray:
-    above_least = values - np.fmin.reduce(values)
-    if np.fmax.reduce(above_least) < 256:
-        steps = np.fmax(above_least + 1, 0)
-        if np.array_equal(np.fmax(np.floor(values), -np.inf), np.fmax(values, -np.inf)):
-            return steps  # small whole numbers are their own ranks
+    least = values.min()
+    if values.max() - least < 256 and (values == np.floor(values)).all():
+        return values - least + 1  # small whole numbers are their own ranks
     missing = np.isnan(values)
     order = np.where(missing, np.inf, values).argsort()  # NaN would force a slower sort
     ordered = values[order]

@@ -1,0 +1,85 @@
+"""A scikit-learn classifier, named by its import path, among ours."""
+
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any, Self
+
+import numpy as np
+
+from bakeoff.data.table import Table
+from bakeoff.errors import BakeoffError, suggest
+from bakeoff.models.encoder import Encoder
+from bakeoff.models.margins import MarginClassifier
+
+
+@dataclass(eq=False, kw_only=True)
+class Guest(MarginClassifier):
+    """It sees standardised numbers and one-hot categories, learned from its training rows."""
+
+    path: str
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def gives_probabilities(self) -> bool:  # type: ignore[override]
+        first = {name: values[0] for name, values in self.grid().items()}
+        estimator = self.with_settings(first)._estimator()
+        return hasattr(estimator, "predict_proba") or not hasattr(estimator, "decision_function")
+
+    def check_settings(self) -> None:
+        known = self._class()().get_params() if self.settings else {}
+        for name, value in self.settings.items():
+            if name not in known:
+                raise BakeoffError(f"{self.path} has no setting {name!r}; {suggest(name, known)}")
+            if value == []:
+                raise BakeoffError(f"{name} is an empty list; give it a value.")
+        self._class()
+
+    def grid(self) -> dict[str, list[Any]]:
+        return {name: value for name, value in self.settings.items() if isinstance(value, list)}
+
+    def with_settings(self, settings: dict[str, Any]) -> Self:
+        # A list inside a list, such as one choice of layer sizes, is a single value.
+        chosen = {name: tuple(v) if isinstance(v, list) else v for name, v in settings.items()}
+        return replace(self, settings=self.settings | chosen)
+
+    def _class(self) -> Any:
+        module, _, name = self.path.rpartition(".")
+        try:
+            found = getattr(import_module(module), name)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise BakeoffError(
+                f"Cannot import {self.path} ({error}); check the path and install its package."
+            ) from error
+        if not all(hasattr(found, method) for method in ("fit", "predict", "get_params")):
+            raise BakeoffError(f"{self.path} is no scikit-learn classifier; name one that is.")
+        return found
+
+    def _estimator(self) -> Any:
+        estimator = self._class()(**self.settings)
+        if estimator.get_params().get("random_state", 0) is None:
+            estimator.set_params(random_state=self.seed)
+        return estimator
+
+    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+        self.encoder_ = Encoder.fit(table, ranks=False)
+        # Labels go in as the user wrote them only if a setting, such as class_weight, names them.
+        named = any(isinstance(value, dict) for value in self.settings.values())
+        self.labels_ = self.classes_[self.seen_] if named else np.arange(n_classes)
+        self.estimator_ = self._estimator().fit(self._matrix(table), self.labels_[y])
+
+    def _scores(self, table: Table) -> np.ndarray:
+        matrix, estimator = self._matrix(table), self.estimator_
+        if hasattr(estimator, "predict_proba"):
+            scores = estimator.predict_proba(matrix)
+        elif hasattr(estimator, "decision_function"):
+            scores = estimator.decision_function(matrix)
+        else:
+            scores = estimator.predict(matrix)[:, None] == np.sort(self.labels_)
+        scores = np.column_stack((-scores, scores)) if scores.ndim == 1 else scores
+        return scores[:, self.labels_.argsort().argsort()].astype(float)
+
+    def _probabilities(self, table: Table) -> np.ndarray:
+        return self._scores(table) if self.gives_probabilities else super()._probabilities(table)
+
+    def _matrix(self, table: Table) -> np.ndarray:
+        return self.encoder_.one_hot(*self.encoder_.encode(table)).astype(float)

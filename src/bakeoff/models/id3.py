@@ -1,0 +1,108 @@
+"""ID3: split on the column with the largest information gain, one branch per value.
+
+gain(A) = H(class) - sum over values v of P(v) H(class | A = v). Numeric columns are first cut into
+bins of about equal counts. Missing is a value like any other. A row whose value has no branch gets
+the classes of the node where it stops.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bakeoff.data.table import Table
+from bakeoff.models.entropy import bits, bits_by_value, log_table
+from bakeoff.models.growth import END, Growth, branch_out, cases_at, grow, new_route, tally_at
+from bakeoff.models.jit import kernel
+from bakeoff.models.settings import NOT_NEGATIVE, setting, whole
+from bakeoff.models.tally import stretch_end
+from bakeoff.models.tree import STOP, TreeClassifier, compact, largest, total
+
+TIE = 1e-10  # gains this close are equal, and the earlier column wins
+
+
+@dataclass(eq=False, kw_only=True)
+class ID3(TreeClassifier):
+    """min_gain: a node whose best gain is below this many bits becomes a leaf.
+    bins: the most bins for a numeric column.
+    """
+
+    min_gain: float = setting(0.0, NOT_NEGATIVE)
+    bins: int = setting(5, whole(2, 255))
+
+    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+        numeric = table.is_kind("numeric")
+        self.cuts_ = np.full((len(numeric), self.bins - 1), np.inf)
+        for column in np.flatnonzero(numeric):
+            cuts = _equal_count_cuts(table.cells[:, column], self.bins)
+            self.cuts_[column, : len(cuts)] = cuts
+        n_levels = np.where(numeric, self.bins, table.n_levels)
+        rest = float(self.min_gain), np.zeros(n_classes), log_table(len(y))
+        self.tree_ = compact(
+            grow(self._as_seen(table), y, n_levels + 1, lambda growth: _grow(growth, *rest))
+        )
+
+    def cuts(self, column: int) -> np.ndarray | None:
+        cuts = self.cuts_[column]
+        return cuts[cuts < np.inf] if self.columns_[column].kind == "numeric" else None
+
+    def _as_seen(self, table: Table) -> Table:
+        numeric = table.is_kind("numeric")
+        if not numeric.any():
+            return table
+        codes = np.empty_like(table.cells)
+        _bin(table.cells, numeric, self.cuts_, codes)
+        return Table(tuple(replace(column, kind="categorical") for column in table.columns), codes)
+
+
+def _equal_count_cuts(values: np.ndarray, bins: int) -> np.ndarray:
+    """The largest value of each bin but the last. A value that fills a bin gets its own."""
+    ordered = np.sort(values)
+    ordered = ordered[: ordered.searchsorted(np.inf)]
+    ends = np.flatnonzero(ordered[1:] != ordered[:-1])  # the last position of each value
+    if len(ends) >= bins:
+        wanted = np.arange(1, bins) * (len(ordered) / bins) - 1
+        ends = ends[sorted(set(np.minimum(ends.searchsorted(wanted), len(ends) - 1)))]
+    return ordered[ends]
+
+
+@kernel
+def _bin(cells: np.ndarray, numeric: np.ndarray, cuts: np.ndarray, codes: np.ndarray) -> None:
+    for row in range(len(cells)):
+        for column in range(len(numeric)):
+            value, code = cells[row, column], 0
+            for cut in cuts[column]:
+                code += value > cut
+            codes[row, column] = code if numeric[column] and value == value else value
+
+
+@kernel
+def _grow(growth: Growth, min_gain: float, room: np.ndarray, logs: np.ndarray) -> None:
+    node = np.int64(0)
+    while node != END:
+        counts, cases = growth.counts[node], cases_at(growth, node)
+        size = total(counts)
+        if largest(counts) < size:
+            before = bits(counts, logs)
+            best, best_gain = -1, min_gain - 2 * TIE
+            for column in range(len(growth.ranks)):
+                entries = tally_at(growth, cases, column)
+                gain = (before - bits_by_value(entries, 0.0, room, logs)[0]) / size
+                if len(entries) and gain > best_gain + TIE:
+                    best, best_gain = column, gain
+            if best >= 0:
+                _branch_per_value(growth, node, best)
+        node = np.int64(growth.spans[node].next)
+
+
+@kernel
+def _branch_per_value(growth: Growth, node: int, column: int) -> None:
+    test, entries = growth.nodes[node], tally_at(growth, cases_at(growth, node), column)
+    test.route, test.missing = new_route(growth, column, np.int64(STOP)), STOP
+    n_branches = start = np.int64(0)
+    while start < len(entries):
+        if entries[start].key == 0:
+            test.missing = n_branches
+        else:
+            growth.routes[test.route + entries[start].key - 1] = n_branches
+        n_branches, start = n_branches + 1, stretch_end(entries, start)
+    branch_out(growth, node, column, n_branches)

@@ -1,0 +1,138 @@
+"""Naive Bayes: P(class | x) is proportional to P(class) times the product of P(x_j | class).
+
+For a column with S values, P(value | class) = (count + alpha) / (class count + S alpha), and the
+prior is smoothed likewise. A numeric column is Gaussian within each class. A missing cell, or a
+value that training never saw, drops out of the product.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bakeoff.data.table import Table
+from bakeoff.errors import BakeoffError
+from bakeoff.models.base import Classifier
+from bakeoff.models.jit import kernel
+from bakeoff.models.margins import softmax
+from bakeoff.models.settings import NONE, NOT_NEGATIVE, NUMBER, POSITIVE, Allowed, setting
+from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
+
+VARIANCE_FLOOR = 1e-9  # of the column's own variance, so that units do not matter
+IMPOSSIBLE = 1e-300  # stands in for probability 0, so that some class is always the likeliest
+PRIORS = Allowed(
+    "a positive share for each class, by name",
+    lambda value: isinstance(value, Mapping) and all(map(POSITIVE.accepts, value.values())),
+)
+
+
+@dataclass(eq=False, kw_only=True)
+class NaiveBayes(Classifier):
+    """alpha: 0 is maximum likelihood, 1 is Laplace smoothing.
+    priors: {class: share}, in place of the training shares.
+    binarize: numeric cells become "above this value" or not, as for pixels.
+    """
+
+    alpha: float = setting(1.0, NOT_NEGATIVE)
+    priors: Mapping[Any, float] | None = setting(None, PRIORS | NONE, tunable=False)
+    binarize: float | None = setting(None, NUMBER | NONE)
+
+    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+        self.binarize_ = self.binarize
+        numbers, codes = self._parts(table)
+        self.log_prior_ = np.log(self._prior(np.bincount(y)))
+        self._fit_levels(table, codes, y, n_classes)
+        self._fit_gaussians(numbers, y, n_classes)
+
+    def _prior(self, class_counts: np.ndarray) -> np.ndarray:
+        weights = class_counts + self.alpha
+        if self.priors is not None:
+            given = {str(name): share for name, share in self.priors.items()}
+            names = [str(name) for name in self.classes_[self.seen_]]
+            if lacking := [name for name in names if name not in given]:
+                raise BakeoffError(f"priors lacks the class {lacking[0]!r}; give it a share.")
+            weights = np.array([given[name] for name in names])
+        return weights / weights.sum()
+
+    def _fit_levels(self, table: Table, codes: np.ndarray, y: np.ndarray, n_classes: int) -> None:
+        numeric = table.is_kind("numeric")
+        binarized = self.binarize is not None
+        n_levels = np.where(numeric, 2, table.n_levels)[~numeric | binarized]
+        self.starts_ = level_starts(n_levels)
+        counts = level_counts(codes, self.starts_, y, n_classes)
+        seen = counts.any(axis=1) | np.repeat(numeric[~numeric | binarized], n_levels + 1)
+        seen[self.starts_[1:] - 1] = False
+        smoothed = (counts + max(self.alpha, IMPOSSIBLE)) * seen[:, None]
+        totals = np.repeat(np.add.reduceat(smoothed, self.starts_[:-1]), n_levels + 1, axis=0)
+        self.log_likelihood_ = np.zeros_like(counts)
+        self.log_likelihood_[seen] = np.log(smoothed[seen] / totals[seen])
+
+    def _fit_gaussians(self, numbers: np.ndarray, y: np.ndarray, n_classes: int) -> None:
+        count, mean, variance = moments(numbers, y, n_classes)
+        share = count / np.maximum(count.sum(axis=0), 1)
+        offset = mean - mean[count.argmax(axis=0), np.arange(mean.shape[1])]
+        from_centre = offset - (share * offset).sum(axis=0)
+        overall = (share * (variance + from_centre**2)).sum(axis=0)
+        # A class without a value in a column borrows the distribution of all classes.
+        mean = np.where(count > 0, mean, mean - from_centre)
+        variance = np.where(count > 0, variance, overall) + VARIANCE_FLOOR * overall
+        variance[:, overall == 0] = np.inf  # a constant column says nothing
+        self.mean_, self.precision_ = mean, 1 / variance
+        self.log_scale_ = np.where(overall > 0, -0.5 * np.log(2 * np.pi * variance), 0)
+
+    def log_joint(self, X: Any) -> np.ndarray:
+        """log P(class) P(x | class), one column for each of `classes_`."""
+        return self._widen(self._log_joint(self._encoded(X)), absent=-np.inf)
+
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._log_joint(self._encoded(X)).argmax(axis=1)  # no need to normalise
+        return self.classes_[self.seen_].take(best)
+
+    def _scores(self, table: Table) -> np.ndarray:
+        return softmax(self._log_joint(table))
+
+    def _log_joint(self, table: Table) -> np.ndarray:
+        numbers, codes = self._parts(table)
+        joint = np.tile(self.log_prior_, (len(table), 1))
+        if codes.size:
+            _add_level_terms(codes, self.starts_, self.log_likelihood_, joint)
+        if numbers.size:
+            _add_gaussian_terms(numbers, self.mean_, self.precision_, self.log_scale_, joint)
+        return np.maximum(joint, -1e300, out=joint)
+
+    def _parts(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
+        """The Gaussian columns and the counted ones."""
+        numeric, cells = table.is_kind("numeric"), table.cells
+        if self.binarize_ is not None:
+            return cells[:, :0], np.where(numeric & ~np.isnan(cells), cells > self.binarize_, cells)
+        return select(cells, numeric), select(cells, ~numeric)
+
+
+@kernel
+def _add_level_terms(
+    codes: np.ndarray, starts: np.ndarray, log_likelihood: np.ndarray, joint: np.ndarray
+) -> None:
+    for row in range(len(codes)):
+        for column in range(codes.shape[1]):
+            terms = log_likelihood[level_index(codes[row, column], starts, column)]
+            for label in range(len(terms)):
+                joint[row, label] += terms[label]
+
+
+@kernel
+def _add_gaussian_terms(
+    numbers: np.ndarray,
+    mean: np.ndarray,
+    precision: np.ndarray,
+    log_scale: np.ndarray,
+    joint: np.ndarray,
+) -> None:
+    for row in range(len(numbers)):
+        for label in range(len(mean)):
+            total = 0.0
+            for column in range(numbers.shape[1]):
+                gap = numbers[row, column] - mean[label, column]
+                term = log_scale[label, column] - 0.5 * gap * gap * precision[label, column]
+                total += term if gap == gap else 0.0
+            joint[row, label] += total

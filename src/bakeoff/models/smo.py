@@ -1,0 +1,236 @@
+"""Sequential minimal optimisation of the SVM's dual, with second-order pair selection.
+
+With beta = y * alpha, maximise sum(y beta) - beta' K beta / 2, where sum(beta) = 0 and each beta
+lies between 0 and y C. The gradient is g = y - K beta. A step raises the beta with the largest g,
+and lowers the one that then gains most: (g_i - g_j)^2 / (K_ii + K_jj - 2 K_ij). At the optimum, no
+beta that can rise has a larger g than one that can fall, and the bias lies between the two.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bakeoff.models.distances import Points
+from bakeoff.models.jit import vector_kernel
+from bakeoff.models.svm_kernels import KernelFunction, kernel_row
+from bakeoff.models.vectors import f32
+
+SOLVED, PAUSED = -1, -2  # any other outcome is the point whose kernel row is wanted
+BARRED = f32(1e30)
+WIDE = 128  # from this many columns, kernel rows are computed in batches, by matrix product
+BATCH = 256
+
+
+class RowCache(NamedTuple):
+    """The most recent rows of the kernel matrix, in a ring."""
+
+    rows: np.ndarray  # (places, points) float32
+    place_of: np.ndarray  # (points,) -1 if not cached
+    owner: np.ndarray  # (places + 1,) the point at each place; the last entry is the next place
+    kernel: KernelFunction
+    packed: np.ndarray
+    by_column: np.ndarray  # empty if rows come in batches
+    caps: np.ndarray
+
+
+class Dual:
+    """One two-class problem. `solve` starts from the solution for the C before."""
+
+    def __init__(self, kernel: KernelFunction, points: Points, y: np.ndarray, cache_mb: float):
+        self.kernel, self.points, self.y, self.cache_mb = kernel, points, y, cache_mb
+        size = len(y)
+        self.beta, self.gradient, self.C = np.zeros(size), y.astype(f32), 0.0
+        self.diagonal = kernel.diagonal(points)
+        places = min(size, max(int(cache_mb * 2**20 / 4 / size), 2))
+        batched = len(points.caps) >= WIDE and places >= min(size, 2 * BATCH)
+        owner = np.full(places + 1, -1)
+        owner[-1] = 0
+        self.cache = RowCache(
+            np.empty((places, size), f32),
+            np.full(size, -1),
+            owner,
+            kernel,
+            points.packed,
+            np.empty((0, 0), f32) if batched and kernel.by_product(points) else points.by_column,
+            points.caps,
+        )
+        self.work = np.empty((3, size), f32)
+        self.ends = np.zeros(3)  # largest g that can rise, smallest that can fall, steps left
+
+    def solve(self, C: float, tol: float, max_steps: int) -> bool:
+        """Returns whether it converged."""
+        at_bound = np.abs(self.beta) == self.C
+        if self.C and 2 * at_bound.sum() > np.count_nonzero(self.beta):
+            ratio = C / self.C  # multipliers at the old bound mostly belong at the new one
+            self.beta = np.where(at_bound, self.y * C, self.beta * ratio)
+            self.gradient = (self.y - ratio * (self.y - self.gradient)).astype(f32)
+        self.C = C
+        return self._optimise(tol, max_steps) > 0
+
+    @property
+    def bias(self) -> float:
+        free = (self.beta != 0) & (np.abs(self.beta) < self.C)
+        return float(self.gradient[free].mean() if free.any() else self.ends[:2].mean())
+
+    def _optimise(self, tol: float, budget: int) -> int:
+        """Returns what is left of the budget of steps."""
+        size = len(self.y)
+        while budget > 0:
+            steps = min(budget, max(size // 2, 1000))
+            solved = self._run(tol, steps)
+            budget -= steps - int(self.ends[2])
+            if solved:
+                return max(budget, 1)
+            # Shrinking: points at a bound, and far from violating it, sit out for a while.
+            highest, lowest = self.ends[:2]
+            rise, fall = self.work[0] == 0, self.work[1] == 0
+            active = (rise & (self.gradient >= lowest)) | (fall & (self.gradient <= highest))
+            if size > 64 and active.sum() < 0.5 * size:
+                loose = max(tol, (highest - lowest) / 30)
+                budget = self._optimise_part(np.flatnonzero(active), loose, budget)
+        return 0
+
+    def _optimise_part(self, rows: np.ndarray, tol: float, budget: int) -> int:
+        part = Dual(self.kernel, self.points.take(rows), self.y[rows], self.cache_mb / 3)
+        part.beta, part.gradient, part.C = self.beta[rows], self.gradient[rows], self.C
+        budget = part._optimise(tol, budget)
+        changes = np.zeros(len(self.y))
+        changes[rows] = part.beta - self.beta[rows]
+        self.beta[rows] = part.beta
+        shift = np.zeros(len(self.y))
+        while (wanted := _add_rows(self.cache, changes, shift)) >= 0:
+            self._fill(wanted, np.abs(changes))
+        self.gradient -= shift
+        return budget
+
+    def _run(self, tol: float, steps: int) -> bool:
+        self.ends[2] = steps
+        state = self.y, self.beta, self.gradient, self.diagonal, self.work, self.ends
+        while (outcome := _steps(self.cache, *state, self.C, tol)) >= 0:
+            excess = (self.gradient - self.ends[:2].mean()) * self.y
+            self._fill(outcome, np.where(self.beta == 0, excess, np.abs(excess)))
+        return outcome == SOLVED
+
+    def _fill(self, wanted: int, urgency: np.ndarray) -> None:
+        """Cache the wanted row, and with it those most likely to be wanted next."""
+        absent = np.flatnonzero(self.cache.place_of < 0)
+        urgency[wanted] = np.inf
+        batch = absent[np.argsort(-urgency[absent], kind="stable")[:BATCH]]
+        places = [_make_room(self.cache, point, -1) for point in batch.tolist()]
+        self.cache.rows[places] = self.kernel.matrix(self.points.take(batch), self.points)
+
+
+@vector_kernel
+def _make_room(cache: RowCache, point: int, spared: int) -> int:
+    """The place for a new row: that of the oldest one, unless that is the `spared` point's."""
+    place = cache.owner[-1]
+    if spared >= 0 and cache.owner[place] == spared:
+        place = (place + 1) % len(cache.rows)
+    if cache.owner[place] >= 0:
+        cache.place_of[cache.owner[place]] = -1
+    cache.place_of[point], cache.owner[place] = place, point
+    cache.owner[-1] = (place + 1) % len(cache.rows)
+    return place
+
+
+@vector_kernel
+def _place_of_row(cache: RowCache, point: int, spared: int) -> int:
+    """Where a point's kernel row is; -1 if it must come with a batch."""
+    if cache.place_of[point] < 0 and len(cache.by_column):
+        row = cache.rows[_make_room(cache, point, spared)]
+        kernel_row(cache.kernel, cache.packed[point], cache.by_column, cache.caps, row)
+    return cache.place_of[point]
+
+
+@vector_kernel
+def _add_rows(cache: RowCache, changes: np.ndarray, total: np.ndarray) -> int:
+    """total += K changes, clearing each change as it is added."""
+    for point in range(len(changes)):
+        if changes[point]:
+            place = _place_of_row(cache, point, np.int64(-1))
+            if place < 0:
+                return point
+            row, change = cache.rows[place], changes[point]
+            for index in range(len(total)):
+                total[index] += change * row[index]
+            changes[point] = 0
+    return SOLVED
+
+
+@vector_kernel
+def _position(values: np.ndarray, wanted: float) -> int:
+    """The first position of a value, without a branch on each element."""
+    for start in range(0, len(values), 128):
+        block, hits = values[start : start + 128], np.int32(0)
+        for index in range(len(block)):
+            hits = np.int32(hits + np.int32(block[index] == wanted))
+        for index in range(len(block) if hits else 0):
+            if block[index] == wanted:
+                return start + index
+    return 0
+
+
+@vector_kernel
+def _bar(point: int, y: np.ndarray, beta: np.ndarray, C: float, work: np.ndarray) -> None:
+    """Mark whether a beta can rise and fall by numbers to add, so that loops need no branch."""
+    work[0, point] = 0 if beta[point] < (C if y[point] > 0 else 0) else BARRED
+    work[1, point] = 0 if beta[point] > (0 if y[point] > 0 else -C) else BARRED
+
+
+@vector_kernel
+def _steps(
+    cache: RowCache,
+    y: np.ndarray,
+    beta: np.ndarray,
+    g: np.ndarray,
+    diagonal: np.ndarray,
+    work: np.ndarray,
+    ends: np.ndarray,
+    C: float,
+    tol: float,
+) -> int:
+    cannot_rise, cannot_fall, merits = work[0], work[1], work[2]
+    for point in range(len(y)):
+        _bar(point, y, beta, C, work)
+    step, row_i, row_j = f32(0), diagonal, diagonal
+    while True:
+        highest, lowest = -BARRED, BARRED
+        for t in range(len(g)):  # finish the step before, and find the most violating point
+            g[t] = value = g[t] - step * (row_i[t] - row_j[t])
+            merits[t] = up = value - cannot_rise[t]
+            down = value + cannot_fall[t]
+            highest = up if up > highest else highest
+            lowest = down if down < lowest else lowest
+        ends[0], ends[1] = highest, lowest
+        if highest - lowest < tol:
+            return SOLVED
+        if ends[2] <= 0:
+            return PAUSED
+        i = _position(merits, highest)
+        place = _place_of_row(cache, i, np.int64(-1))
+        if place < 0:
+            return i
+        row_i, own, best = cache.rows[place], diagonal[i], f32(0)
+
+        for t in range(len(g)):
+            gap = highest - (g[t] + cannot_fall[t])
+            gap = gap if gap > 0 else f32(0)
+            curvature = own + diagonal[t] - f32(2) * row_i[t]
+            merits[t] = merit = gap * gap / (curvature if curvature > f32(1e-9) else f32(1e-9))
+            best = merit if merit > best else best
+        j = _position(merits, best)
+        place = _place_of_row(cache, j, i)
+        if place < 0:
+            return j
+        row_j = cache.rows[place]
+
+        top, bottom = (C if y[i] > 0 else 0.0), (0.0 if y[j] > 0 else -C)
+        curvature = max(own + diagonal[j] - f32(2) * row_i[j], f32(1e-9))
+        room_i, room_j = top - beta[i], beta[j] - bottom
+        change = min(np.float64((g[i] - g[j]) / curvature), min(room_i, room_j))
+        beta[i] = top if change >= room_i - 1e-12 * C else beta[i] + change
+        beta[j] = bottom if change >= room_j - 1e-12 * C else beta[j] - change
+        _bar(i, y, beta, C, work)
+        _bar(j, y, beta, C, work)
+        step = f32(change)
+        ends[2] -= 1
