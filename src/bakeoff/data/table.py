@@ -53,9 +53,11 @@ class Table:
             table, rows = self.origin
             return table.ranks.take(rows, axis=1)
         ranks = np.empty(self.cells.shape[::-1], np.int32)
-        for index, column in enumerate(self.columns):
-            values = np.ascontiguousarray(self.cells[:, index])
-            ranks[index] = _rank(values) if column.kind == "numeric" else np.fmax(values + 1, 0)
+        for start in range(0, len(self.columns), 8):  # eight cells share a cache line
+            block = self.cells[:, start : start + 8].T.copy()
+            for index, values in enumerate(block, start):
+                is_numeric = self.columns[index].kind == "numeric"
+                ranks[index] = _rank(values) if is_numeric else np.fmax(values + 1, 0)
         return ranks
 
 

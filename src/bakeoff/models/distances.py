@@ -1,7 +1,7 @@
 """Distances between mixed rows, for k-NN and the SVM's kernels.
 
 Two different categories are as far apart as their one-hot rows: they add 2 to a squared or a
-Manhattan distance. So a category needs just one coordinate, with its term capped at 2.
+Manhattan distance. So a category needs just one coordinate, compared for equality.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,6 @@ from bakeoff.models.jit import vector_kernel
 from bakeoff.models.vectors import f32
 
 SQUARED, ABSOLUTE, PRODUCT = range(3)
-UNCAPPED = 1e37
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +36,9 @@ class Points:
     def part(self, rows: slice) -> "Points":
         return Points(self.encoder, self.numbers[rows], self.slots[rows])
 
-    @cached_property
-    def caps(self) -> np.ndarray:
-        caps = np.full(self.numbers.shape[1] + self.slots.shape[1], 2, f32)
-        caps[: self.numbers.shape[1]] = UNCAPPED
-        return caps
+    @property
+    def n_columns(self) -> int:
+        return self.numbers.shape[1] + self.slots.shape[1]
 
     @cached_property
     def packed(self) -> np.ndarray:
@@ -66,36 +63,44 @@ class Points:
 
     @property
     def suit_matrix_product(self) -> bool:
-        """A product costs a third as much per coordinate as `measure`, but needs one-hot rows."""
-        return self.encoder.width <= 2.5 * len(self.caps)
-
-
-@vector_kernel
-def _term(how: int, a: float, b: float, cap: float) -> float:
-    if how == PRODUCT:
-        return a * b if cap > 2 else f32(a == b)
-    term = (a - b) * (a - b) if how == SQUARED else abs(a - b)
-    return term if term < cap else cap
+        """A product costs half as much per coordinate as `measure`, but needs one-hot rows."""
+        return self.encoder.width <= 2 * self.n_columns
 
 
 @vector_kernel
 def measure(
-    how: int, query: np.ndarray, by_column: np.ndarray, caps: np.ndarray, start: int, out: np.ndarray
+    how: int, query: np.ndarray, by_column: np.ndarray, n_numbers: int, start: int, out: np.ndarray
 ) -> None:
-    """Fill `out` with the distances (or dot products) from `query` to the points from `start`."""
-    for index in range(len(out)):
-        out[index] = 0
-    in_fours = len(caps) - len(caps) % 4
-    for j in range(0, in_fours, 4):  # four columns a pass, for fewer trips to `out`
-        a, b = by_column[j, start:], by_column[j + 1, start:]
-        c, d = by_column[j + 2, start:], by_column[j + 3, start:]
-        qa, qb, qc, qd = query[j], query[j + 1], query[j + 2], query[j + 3]
-        ca, cb, cc, cd = caps[j], caps[j + 1], caps[j + 2], caps[j + 3]
-        for i in range(len(out)):
-            out[i] += (_term(how, a[i], qa, ca) + _term(how, b[i], qb, cb)) + (
-                _term(how, c[i], qc, cc) + _term(how, d[i], qd, cd)
-            )
-    for j in range(in_fours, len(caps)):
-        a, qa, ca = by_column[j, start:], query[j], caps[j]
-        for i in range(len(out)):
-            out[i] += _term(how, a[i], qa, ca)
+    """Fill `out` with the distances (or dot products) from `query` to the points from `start`.
+
+    Each case has its own loop, free of branches. The commonest take four columns a pass.
+    """
+    # A dot product starts at 1 for each category and loses it where they differ.
+    mismatch = f32(-1 if how == PRODUCT else 2)
+    for i in range(len(out)):
+        out[i] = len(query) - n_numbers if how == PRODUCT else 0
+    j = 0
+    while j < len(query):
+        a, p, is_number = by_column[j, start:], query[j], j < n_numbers
+        if j + 4 <= (n_numbers if is_number else len(query)) and (how == SQUARED or not is_number):
+            b, c, d = by_column[j + 1, start:], by_column[j + 2, start:], by_column[j + 3, start:]
+            q, r, s, j = query[j + 1], query[j + 2], query[j + 3], j + 4
+            for i in range(len(out) if is_number else 0):
+                out[i] += (a[i] - p) ** 2 + (b[i] - q) ** 2 + (c[i] - r) ** 2 + (d[i] - s) ** 2
+            for i in range(0 if is_number else len(out)):
+                differing = np.int32((a[i] != p) + (b[i] != q) + (c[i] != r) + (d[i] != s))
+                out[i] += mismatch * f32(differing)
+            continue
+        j += 1
+        if not is_number:
+            for i in range(len(out)):
+                out[i] += mismatch * f32(a[i] != p)
+        elif how == SQUARED:
+            for i in range(len(out)):
+                out[i] += (a[i] - p) ** 2
+        elif how == ABSOLUTE:
+            for i in range(len(out)):
+                out[i] += abs(a[i] - p)
+        else:
+            for i in range(len(out)):
+                out[i] += a[i] * p

@@ -28,6 +28,7 @@ class Growth(NamedTuple):
     used: np.ndarray  # how many NODES and ROUTES; FULL is 1 once an array was too short
     cells: np.ndarray
     ranks: np.ndarray
+    top_ranks: np.ndarray
     n_levels: np.ndarray  # per column; 0 if it is split by a threshold
     scratch: Scratch
     by_branch: np.ndarray  # (2, most branches) room for `send_down`
@@ -47,6 +48,7 @@ def grow(table: Table, y: np.ndarray, n_levels: np.ndarray, run: Callable[[Growt
             np.array([1, 0, 0]),
             table.cells,
             table.ranks,
+            table.ranks.max(axis=1),
             n_levels,
             Scratch.for_rows(n_rows),
             np.empty((2, widest)),
@@ -70,8 +72,8 @@ def cases_at(growth: Growth, node: int) -> np.ndarray:
 
 @inlined
 def tally_at(growth: Growth, cases: np.ndarray, column: int) -> np.ndarray:
-    size = tally(cases, growth.ranks[column], growth.counts.shape[1], growth.scratch)
-    return growth.scratch.entries[:size]
+    ranks, top_rank, scratch = growth.ranks[column], growth.top_ranks[column], growth.scratch
+    return scratch.entries[: tally(cases, ranks, top_rank, growth.counts.shape[1], scratch)]
 
 
 @kernel

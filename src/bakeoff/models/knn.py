@@ -12,15 +12,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bakeoff.data.table import Table
+from bakeoff.models import kd_tree
 from bakeoff.models.base import Classifier
 from bakeoff.models.distances import ABSOLUTE, SQUARED, Points
 from bakeoff.models.encoder import Encoder
 from bakeoff.models.jit import vector_kernel
-from bakeoff.models.neighbours import CHUNK, FAR, TIE, KDTree, Search, chunk_minima, descend, scan
+from bakeoff.models.neighbours import CHUNK, TIE, Search, chunk_minima, descend, scan
 from bakeoff.models.settings import FLAG, one_of, setting, whole
 from bakeoff.models.vectors import f32
 
-LEAF_SIZE = 128
+LEAF_SIZE = 192
 QUERIES = 256  # searched at once
 PROBES = 16  # queries on which `search: auto` tries the tree
 
@@ -82,7 +83,7 @@ class KNN(Classifier):
 
     def _lots(self, queries: Points) -> np.ndarray:
         """(rows, classes): tiny, erratic, and a function of positions alone."""
-        direction = np.sqrt(np.arange(2, len(queries.caps) + 2), dtype=f32)
+        direction = np.sqrt(np.arange(2, queries.n_columns + 2), dtype=f32)
         along = Points(self.encoder_, self.numbers_, self.slots_).packed @ direction
         centres = np.bincount(self.y_, along) / np.bincount(self.y_)
         return 1e-11 * np.sin(f32(97) * (queries.packed @ direction)[:, None] + f32(61 * centres))
@@ -96,49 +97,50 @@ class Index:
 
     def __init__(self, model: KNN, queries: Points, k: int) -> None:
         points = Points(model.encoder_, model.numbers_, model.slots_)
-        size, width = len(points), len(points.caps)
+        size, n_numbers = len(points), model.encoder_.n_numbers
         self.by_product = model.how_ == SQUARED and points.suit_matrix_product and size > k * CHUNK
-        could_pay = width <= 64 and size >= 1024 and len(queries) >= 4 * PROBES
-        use_tree = model.search_ == "kd_tree" or (model.search_ == "auto" and could_pay)
-        self.tree = KDTree.build(points.packed, points.caps, LEAF_SIZE if use_tree else size)
-        self.order = self.tree.order
-        self.points, self.y = points.take(self.order) if use_tree else points, model.y_[self.order]
+        could_pay = points.n_columns <= 32 and size >= 1024 and len(queries) >= 4 * PROBES
+        self.boxes, self.order = np.zeros(0, kd_tree.BOX), np.arange(size)  # no tree: a scan
+        if model.search_ == "kd_tree" or (model.search_ == "auto" and could_pay):
+            self.boxes, self.order = kd_tree.build(points.packed, n_numbers, LEAF_SIZE)
+            points = points.take(self.order)
+        self.points, self.y = points, model.y_[self.order]
         room = np.empty(min(k, size), f32), np.empty(1024, f32)
         found = np.empty(size, np.int64), np.empty(size, f32)
-        self.search = Search(model.how_, self.points.by_column, points.caps, *room, *found)
-        self.stack = np.empty((64, 2), np.int64), np.empty((64, width + 1), f32)
-        self.use_tree = use_tree and (model.search_ == "kd_tree" or self._tree_pays(queries))
+        self.search = Search(model.how_, points.by_column, n_numbers, *room, *found)
+        depth = kd_tree.MAX_DEPTH
+        self.stack = np.empty(depth, np.int64), np.empty((depth, points.n_columns + 1), f32)
+        if model.search_ == "auto" and could_pay and not self._tree_pays(queries):
+            self.boxes = self.boxes[:0]
 
     def _tree_pays(self, queries: Points) -> bool:
         probes = queries.packed[:: len(queries) // PROBES]
-        leaves = np.mean([descend(self.search, row, self.tree, *self.stack)[1] for row in probes])
-        return bool(leaves * LEAF_SIZE / len(self.y) < (0.25 if self.by_product else 0.7))
+        leaves = np.mean([descend(self.search, row, self.boxes, *self.stack)[1] for row in probes])
+        return bool(leaves / (len(self.boxes) / 2) < (0.3 if self.by_product else 0.5))
 
     def vote(self, queries: Points, ks: np.ndarray, votes: np.ndarray) -> int:
         estimates, errors = np.empty((len(queries), 0), f32), np.zeros(len(queries), f32)
-        if self.by_product and not self.use_tree:
+        if self.by_product and not len(self.boxes):
             estimates, errors = self._estimate(queries)
-        search = self.search, self.tree, self.use_tree, *self.stack, estimates, errors
+        search = self.search, self.boxes, *self.stack, estimates, errors
         return _vote(*search, queries.packed, self.y, ks, votes)
 
     def _estimate(self, queries: Points) -> tuple[np.ndarray, np.ndarray]:
         """Each chunk's least squared distance by matrix product, and a bound on its rounding."""
-        points, doubled = self.points, np.ascontiguousarray(-2 * queries.one_hot.T)
-        least = np.full(((len(points) - 1) // CHUNK + 1, len(queries)), FAR)
-        step = CHUNK * max(8, len(doubled) // 8)
-        products = np.empty((step, len(queries)), f32)
+        points, doubled = self.points, -2 * queries.one_hot
+        least = np.empty((len(queries), (len(points) - 1) // CHUNK + 1), f32)
+        step = CHUNK * max(12, doubled.shape[1] // 8)
         for start in range(0, len(points), step):
-            block = points.one_hot[start : start + step]
-            np.matmul(block, doubled, out=products[: len(block)])
-            chunk_minima(products[: len(block)], points.norms[start:], least[start // CHUNK :])
-        return np.ascontiguousarray(least.T), f32(1e-4) * (queries.norms + points.norms.max())
+            block = slice(start, start + step)
+            products = doubled @ points.one_hot[block].T
+            chunk_minima(products, points.norms[block], start // CHUNK, least)
+        return least, f32(1e-4) * (queries.norms + points.norms.max())
 
 
 @vector_kernel
 def _vote(
     search: Search,
-    tree: KDTree,
-    use_tree: bool,
+    boxes: np.ndarray,
     stack: np.ndarray,
     gaps: np.ndarray,
     estimates: np.ndarray,
@@ -151,8 +153,8 @@ def _vote(
     """Returns how many points the last query found."""
     n_found = 0
     for row in range(len(queries)):
-        if use_tree:
-            n_found = descend(search, queries[row], tree, stack, gaps)[0]
+        if len(boxes):
+            n_found = descend(search, queries[row], boxes, stack, gaps)[0]
         else:
             n_found = scan(search, queries[row], estimates[row], errors[row])
         distances = search.found_at[:n_found]

@@ -142,7 +142,7 @@ def _add(values: np.ndarray, total: np.ndarray) -> None:
 def _activate(activation: int, z: np.ndarray) -> None:
     if activation == RELU:
         for i in range(len(z)):
-            z[i] = z[i] if z[i] > 0 else f32(0)
+            z[i] = f32(0.5) * (z[i] + abs(z[i]))
     else:  # tanh z = 2 sigmoid(2 z) - 1
         gain = f32(2 if activation == TANH else 1)
         for i in range(len(z)):

@@ -13,10 +13,12 @@ import numpy as np
 from bakeoff.models.distances import Points
 from bakeoff.models.jit import vector_kernel
 from bakeoff.models.svm_kernels import KernelFunction, kernel_row
-from bakeoff.models.vectors import f32
+from bakeoff.models.vectors import bits_of, f32, ordinal
 
 SOLVED, PAUSED = -1, -2  # any other outcome is the point whose kernel row is wanted
-BARRED = f32(1e30)
+BARRED = f32(1e12)
+FLAT = f32(1e-9)  # the curvature between two equal points
+BLOCK = 1024
 WIDE = 128  # from this many columns, kernel rows are computed in batches, by matrix product
 BATCH = 256
 
@@ -30,7 +32,7 @@ class RowCache(NamedTuple):
     kernel: KernelFunction
     packed: np.ndarray
     by_column: np.ndarray  # empty if rows come in batches
-    caps: np.ndarray
+    n_numbers: int
 
 
 class Dual:
@@ -42,7 +44,7 @@ class Dual:
         self.beta, self.gradient, self.C = np.zeros(size), y.astype(f32), 0.0
         self.diagonal = kernel.diagonal(points)
         places = min(size, max(int(cache_mb * 2**20 / 4 / size), 2))
-        batched = len(points.caps) >= WIDE and places >= min(size, 2 * BATCH)
+        batched = points.n_columns >= WIDE and places >= min(size, 2 * BATCH)
         owner = np.full(places + 1, -1)
         owner[-1] = 0
         self.cache = RowCache(
@@ -52,9 +54,9 @@ class Dual:
             kernel,
             points.packed,
             np.empty((0, 0), f32) if batched and kernel.by_product(points) else points.by_column,
-            points.caps,
+            points.encoder.n_numbers,
         )
-        self.work = np.empty((3, size), f32)
+        self.work = np.empty((2, size), f32)
         self.ends = np.zeros(3)  # largest g that can rise, smallest that can fall, steps left
 
     def solve(self, C: float, tol: float, max_steps: int) -> bool:
@@ -70,7 +72,10 @@ class Dual:
     @property
     def bias(self) -> float:
         free = (self.beta != 0) & (np.abs(self.beta) < self.C)
-        return float(self.gradient[free].mean() if free.any() else self.ends[:2].mean())
+        if free.any():
+            return float(self.gradient[free].mean())
+        highest = (self.gradient - self.work[0]).max()
+        return float(highest + (self.gradient + self.work[1]).min()) / 2
 
     def _optimise(self, tol: float, budget: int) -> int:
         """Returns what is left of the budget of steps."""
@@ -138,7 +143,7 @@ def _place_of_row(cache: RowCache, point: int, spared: int) -> int:
     """Where a point's kernel row is; -1 if it must come with a batch."""
     if cache.place_of[point] < 0 and len(cache.by_column):
         row = cache.rows[_make_room(cache, point, spared)]
-        kernel_row(cache.kernel, cache.packed[point], cache.by_column, cache.caps, row)
+        kernel_row(cache.kernel, cache.packed[point], cache.by_column, cache.n_numbers, row)
     return cache.place_of[point]
 
 
@@ -158,16 +163,45 @@ def _add_rows(cache: RowCache, changes: np.ndarray, total: np.ndarray) -> int:
 
 
 @vector_kernel
-def _position(values: np.ndarray, wanted: float) -> int:
-    """The first position of a value, without a branch on each element."""
-    for start in range(0, len(values), 128):
-        block, hits = values[start : start + 128], np.int32(0)
-        for index in range(len(block)):
-            hits = np.int32(hits + np.int32(block[index] == wanted))
-        for index in range(len(block) if hits else 0):
-            if block[index] == wanted:
-                return start + index
-    return 0
+def _tagged(key: int, position: int) -> int:
+    """A key with its position in place of its last bits, so that one maximum finds both."""
+    return np.int32(key & -BLOCK | position)
+
+
+@vector_kernel
+def _update_and_pick_first(
+    g: np.ndarray, step: float, row_i: np.ndarray, row_j: np.ndarray, bars: np.ndarray, near: float
+) -> int:
+    """Bring g up to date with the last step, and find the largest g whose beta can rise."""
+    best, where = np.int32(-(2**31)), 0
+    for start in range(0, len(g), BLOCK):
+        part, a, b, bar = g[start : start + BLOCK], row_i[start:], row_j[start:], bars[start:]
+        top = np.int32(-(2**31))
+        for t in range(len(part)):
+            part[t] = value = part[t] - step * (a[t] - b[t])
+            top = max(top, _tagged(ordinal(value - near - bar[t]), t))
+        if top > best:
+            best, where = top, start + (top & BLOCK - 1)
+    return where
+
+
+@vector_kernel
+def _pick_second(
+    g: np.ndarray, i: int, row_i: np.ndarray, diagonal: np.ndarray, bars: np.ndarray
+) -> tuple[int, float]:
+    """The partner with the largest gain, and the largest violation g_i - g_j."""
+    best, where, widest, highest, own = np.int32(0), 0, np.int32(0), g[i], diagonal[i]
+    for start in range(0, len(g), BLOCK):
+        part, row, bar = g[start : start + BLOCK], row_i[start:], bars[start:]
+        others, top = diagonal[start:], np.int32(0)
+        for t in range(len(part)):
+            gap = highest - part[t] - bar[t]
+            curvature = abs(own + others[t] - f32(2) * row[t]) + FLAT
+            top = max(top, _tagged(bits_of(gap * abs(gap) / curvature), t))
+            widest = max(widest, bits_of(gap))
+        if top > best:
+            best, where = top, start + (top & BLOCK - 1)
+    return where, np.int32(widest).view(f32)
 
 
 @vector_kernel
@@ -189,43 +223,28 @@ def _steps(
     C: float,
     tol: float,
 ) -> int:
-    cannot_rise, cannot_fall, merits = work[0], work[1], work[2]
     for point in range(len(y)):
         _bar(point, y, beta, C, work)
     step, row_i, row_j = f32(0), diagonal, diagonal
     while True:
-        highest, lowest = -BARRED, BARRED
-        for t in range(len(g)):  # finish the step before, and find the most violating point
-            g[t] = value = g[t] - step * (row_i[t] - row_j[t])
-            merits[t] = up = value - cannot_rise[t]
-            down = value + cannot_fall[t]
-            highest = up if up > highest else highest
-            lowest = down if down < lowest else lowest
-        ends[0], ends[1] = highest, lowest
-        if highest - lowest < tol:
-            return SOLVED
-        if ends[2] <= 0:
-            return PAUSED
-        i = _position(merits, highest)
+        i = _update_and_pick_first(g, step, row_i, row_j, work[0], f32(ends[0]))
         place = _place_of_row(cache, i, np.int64(-1))
         if place < 0:
             return i
-        row_i, own, best = cache.rows[place], diagonal[i], f32(0)
-
-        for t in range(len(g)):
-            gap = highest - (g[t] + cannot_fall[t])
-            gap = gap if gap > 0 else f32(0)
-            curvature = own + diagonal[t] - f32(2) * row_i[t]
-            merits[t] = merit = gap * gap / (curvature if curvature > f32(1e-9) else f32(1e-9))
-            best = merit if merit > best else best
-        j = _position(merits, best)
+        row_i = cache.rows[place]
+        j, violation = _pick_second(g, i, row_i, diagonal, work[1])
+        ends[0], ends[1] = g[i], g[i] - violation
+        if violation < tol:
+            return SOLVED
+        if ends[2] <= 0:
+            return PAUSED
         place = _place_of_row(cache, j, i)
         if place < 0:
             return j
         row_j = cache.rows[place]
 
         top, bottom = (C if y[i] > 0 else 0.0), (0.0 if y[j] > 0 else -C)
-        curvature = max(own + diagonal[j] - f32(2) * row_i[j], f32(1e-9))
+        curvature = abs(diagonal[i] + diagonal[j] - f32(2) * row_i[j]) + FLAT
         room_i, room_j = top - beta[i], beta[j] - bottom
         change = min(np.float64((g[i] - g[j]) / curvature), min(room_i, room_j))
         beta[i] = top if change >= room_i - 1e-12 * C else beta[i] + change

@@ -36,7 +36,7 @@ class KernelFunction(NamedTuple):
             _from_products(self, queries.norms, points.norms, values)
         else:
             values = np.empty((len(queries), len(points)), f32)
-            _all_rows(self, queries.packed, points.by_column, points.caps, values)
+            _all_rows(self, queries.packed, points.by_column, points.encoder.n_numbers, values)
         return values
 
 
@@ -45,12 +45,12 @@ def kernel_row(
     kernel: KernelFunction,
     query: np.ndarray,
     by_column: np.ndarray,
-    caps: np.ndarray,
+    n_numbers: int,
     out: np.ndarray,
 ) -> None:
     how = SQUARED if kernel.kind == RBF else PRODUCT
     for start in range(0, len(out), 2048):  # a stretch that stays in the fastest cache
-        measure(how, query, by_column, caps, start, out[start : start + 2048])
+        measure(how, query, by_column, n_numbers, start, out[start : start + 2048])
         _apply(kernel, out[start : start + 2048])
 
 
@@ -74,11 +74,11 @@ def _all_rows(
     kernel: KernelFunction,
     queries: np.ndarray,
     by_column: np.ndarray,
-    caps: np.ndarray,
+    n_numbers: int,
     out: np.ndarray,
 ) -> None:
     for row in range(len(queries)):
-        kernel_row(kernel, queries[row], by_column, caps, out[row])
+        kernel_row(kernel, queries[row], by_column, n_numbers, out[row])
 
 
 @vector_kernel

@@ -8,7 +8,7 @@ from bakeoff.models.jit import kernel
 
 # `key` is a row in a node's cases, and a rank (0 for missing) in a tally.
 CASE = np.dtype([("key", "i4"), ("label", "i4"), ("weight", "f8")])
-MOST_BINS = 1 << 16
+MOST_BINS = 1 << 15
 DIGIT_BITS = 11
 
 
@@ -22,61 +22,60 @@ class Scratch(NamedTuple):
     @classmethod
     def for_rows(cls, n_rows: int) -> Self:
         entries, spare = np.empty((2, n_rows + 1), CASE)
-        bins = np.zeros(min(MOST_BINS, 4 * n_rows + 32))
+        bins = np.zeros((min(MOST_BINS, 4 * n_rows + 32), 2))
         places, branches = np.empty(1 << DIGIT_BITS, np.int32), np.empty(n_rows, np.int32)
         return cls(entries, spare, bins, places, branches)
 
 
 @kernel
-def tally(cases: np.ndarray, ranks: np.ndarray, n_classes: int, scratch: Scratch) -> int:
+def tally(cases: np.ndarray, ranks: np.ndarray, top_rank: int, n_classes: int, scratch: Scratch) -> int:
     """Fills `scratch.entries` with (rank, label, weight) by rising rank, and returns their
     number: 0 if the column is constant here.
 
     Few distinct values are counted in bins. Many are sorted, one entry per case.
     """
     entries, bins = scratch.entries, scratch.bins
-    least, most = np.int32(2**31 - 1), np.int32(0)
-    for index in range(len(cases)):
-        rank = ranks[np.uint32(cases[index].key)]
-        entries[index] = cases[index]
-        entries[index].key = rank
-        least, most = min(least, rank), max(most, rank)
-    if least >= most:
-        return 0
-    if (most - least + 1) * n_classes > min(4 * len(cases) + 32, MOST_BINS):
-        _sort(entries[: len(cases)], np.int64(least), most - least, scratch)
-        return len(cases)
+    n_bins = (top_rank + 1) * n_classes
+    if n_bins > min(4 * len(cases) + 32, MOST_BINS):
+        return _sort(cases, ranks, scratch)
 
-    for entry in entries[: len(cases)]:
-        bins[np.uint32((entry.key - least) * n_classes + entry.label)] += entry.weight
-    size, position = np.uint64(0), np.uint64(0)
-    for rank in range(least, most + 1):
+    # Two sets of bins take turns, so that a run of equal cases need not wait for each sum.
+    for index in range(len(cases)):
+        case = cases[index]
+        position = np.uint32(ranks[np.uint32(case.key)] * n_classes + case.label)
+        bins[position, np.uint32(index & 1)] += case.weight
+    size, position = np.uint64(0), np.uint32(0)
+    for rank in range(top_rank + 1):
         for label in range(n_classes):
-            entry = entries[size]
-            entry.key, entry.label, entry.weight = rank, label, bins[position]
-            size += np.uint64(bins[position] > 0)
-            bins[position] = 0
-            position += np.uint64(1)
-    return np.int64(size)
+            entry, weight = entries[size], bins[position, 0] + bins[position, 1]
+            entry.key, entry.label, entry.weight = rank, label, weight
+            bins[position, 0] = bins[position, 1] = 0
+            size, position = size + np.uint64(weight > 0), np.uint32(position + 1)
+    return np.int64(size) if entries[0].key != entries[np.int64(size) - 1].key else 0
 
 
 @kernel
-def _sort(entries: np.ndarray, least: int, reach: int, scratch: Scratch) -> None:
-    size = len(entries)
-    source, target = entries, scratch.spare[:size]
+def _sort(cases: np.ndarray, ranks: np.ndarray, scratch: Scratch) -> int:
+    size, least, most = len(cases), np.int32(2**31 - 1), np.int32(0)
+    entries, source = scratch.entries[:size], scratch.spare[:size]
+    for index in range(size):
+        rank = ranks[np.uint32(cases[index].key)]
+        source[index] = cases[index]
+        source[index].key = rank
+        least, most = min(least, rank), max(most, rank)
+    if least >= most:
+        return 0
     if size <= 16:  # each entry's place is the number of entries before it: no branch to miss
         for index in range(size):
-            target[index] = entries[index]
-        for index in range(size):
-            place, key = 0, target[index].key * 16 + index
+            place, key = 0, source[index].key * 16 + index
             for other in range(size):
-                place += target[other].key * 16 + other < key
-            entries[place] = target[index]
-        return
+                place += source[other].key * 16 + other < key
+            entries[place] = source[index]
+        return size
 
     # Radix sort, lowest digit first, with digits small enough for the number of entries.
-    bits, widest = 1, 5
-    while reach >> bits:
+    bits, widest, target = 1, 5, entries
+    while (most - least) >> bits:
         bits += 1
     while widest < DIGIT_BITS and size >> widest:
         widest += 1
@@ -97,8 +96,9 @@ def _sort(entries: np.ndarray, least: int, reach: int, scratch: Scratch) -> None
             target[np.uint32(places[index])] = entry
             places[index] += 1
         source, target = target, source
-    for index in range(size if passes % 2 else 0):
+    for index in range(0 if passes % 2 else size):
         entries[index] = source[index]
+    return size
 
 
 @kernel

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from bakeoff.models.jit import Kernel
+from bakeoff.models.jit import Kernel, vector_kernel
 
 f32 = np.float32
 
@@ -29,3 +29,21 @@ exp = Kernel(_exp, _nrt=False, fastmath={"contract", "nnan", "ninf", "nsz"})
 def multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
     """out = a b, by BLAS."""
     np.dot(a, b, out)
+
+
+@vector_kernel
+def ordinal(x: float) -> int:
+    """An int32 that sorts as x does. Numba vectorises a running maximum only on integers."""
+    bits = f32(x).view(np.int32)
+    return np.int32(bits ^ (bits >> 31 & 0x7FFFFFFF))
+
+
+@vector_kernel
+def from_ordinal(key: int) -> float:
+    return np.int32(key ^ (key >> 31 & 0x7FFFFFFF)).view(f32)
+
+
+@vector_kernel
+def bits_of(x: float) -> int:
+    """A cheaper `ordinal`, which keeps the order of positive numbers and puts all others below."""
+    return f32(x).view(np.int32)
