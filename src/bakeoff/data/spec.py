@@ -47,14 +47,26 @@ class Simulation(Strict):
         return self
 
 
-class DataSpec(Strict):
+class Reading(Strict):
+    """How to read a file. Each value is worked out from the file unless it is given."""
+
+    header: bool | None = None
+    separator: Literal[",", ";", "|", "tab", "space"] | None = None
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    skip_lines: Annotated[int, Field(ge=0)] | None = None
+    missing: list[str] | None = None
+    columns: list[str] | None = None
+
+
+class DataSpec(Reading):
     path: str | None = None
     url: str | None = None
     sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
     member: str | None = None
     simulate: Simulation | None = None
 
-    columns: list[str] | None = None
     target: str | None = None
     ordered: dict[str, list[str]] = {}
     categorical: list[str] = []

@@ -7,12 +7,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from bakeoff.data.frames import to_table, to_target
+from bakeoff.data.limits import check_limit
 from bakeoff.data.table import Table, Target
 from bakeoff.errors import BakeoffError, suggest
-from bakeoff.models.settings import setting, whole
+from bakeoff.models.settings import is_number, setting, whole
 from bakeoff.models.tuning import Tuning
-
-MAX_CLASSES = 1000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -54,8 +53,7 @@ class Classifier:
             raise BakeoffError("X is empty; give at least one row and one column.")
         if len(table) != len(target.labels):
             raise BakeoffError(f"X has {len(table)} rows and y has {len(target.labels)}.")
-        if len(target.classes) > MAX_CLASSES:
-            raise BakeoffError(f"y has over {MAX_CLASSES:,} classes; merge some first.")
+        check_limit("classes", len(target.classes), "y")
         return self.learn(table, target, *Tuning().choose(self, table, target))
 
     def predict(self, X: Any) -> np.ndarray:
@@ -104,6 +102,20 @@ class Classifier:
         tunable = (field.name for field in fields(self) if field.metadata["tunable"])
         given = {name: getattr(self, name) for name in tunable}
         return {name: list(v) for name, v in given.items() if isinstance(v, list | tuple)}
+
+    def settings_at_an_edge(self) -> list[str]:
+        """Tuned settings whose choice is an end of their list that a longer list could pass."""
+        return [
+            name
+            for name, values in self.grid().items()
+            if len(values) > 1 and all(map(is_number, values))
+            if (chosen := self.best_params_[name]) == max(values)
+            or (chosen == min(values) and chosen != 0 and self._allows(name, chosen / 2))
+        ]
+
+    def _allows(self, name: str, value: float) -> bool:
+        allowed = {field.name: field.metadata.get("allowed") for field in fields(self)}.get(name)
+        return allowed is None or allowed.accepts(value) or allowed.accepts(int(value))
 
     def with_settings(self, settings: dict[str, Any]) -> Self:
         return replace(self, **settings)
@@ -158,7 +170,10 @@ class Classifier:
         wide[winners] = np.where(wide[winners] == 1, 1, np.nextafter(wide[winners], np.inf))
         return wide
 
-    def _encoded(self, X: Any) -> Table:
+    def require_fitted(self) -> None:
         if not hasattr(self, "columns_"):
             raise BakeoffError(f"This {type(self).__name__} is not fitted; call fit first.")
+
+    def _encoded(self, X: Any) -> Table:
+        self.require_fitted()
         return to_table(X, self.columns_)

@@ -14,7 +14,16 @@ import numpy as np
 from bakeoff.data.table import Table
 from bakeoff.models.c45_pruning import collapse, prune
 from bakeoff.models.entropy import bits, bits_by_value, log_table, n_log_n
-from bakeoff.models.growth import END, FULL, Growth, branch_out, cases_at, grow, tally_at, threshold_above
+from bakeoff.models.growth import (
+    END,
+    FULL,
+    Growth,
+    branch_out,
+    cases_at,
+    grow,
+    tally_at,
+    threshold_above,
+)
 from bakeoff.models.jit import kernel
 from bakeoff.models.settings import FLAG, Allowed, is_number, setting, whole
 from bakeoff.models.tally import add_classes, stretch_end
@@ -47,7 +56,7 @@ class C45(TreeClassifier):
     min_rows: int = setting(2, whole(1))
     subtree_raising: bool = setting(True, FLAG)
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+    def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
         n_levels = np.where(table.is_kind("categorical"), table.n_levels, 0)
         # A column with very many values would lift the average gain above all honest ones.
         averaged = n_levels < 0.3 * len(y)
@@ -65,8 +74,9 @@ class C45(TreeClassifier):
                 stacks = np.empty((2, 2 * n_nodes), np.int64)
                 prune(growth, bound, bool(self.subtree_raising), errors, room, stacks)
 
-        self.tree_ = compact(grow(table, y, n_levels, run))
-        _lower_thresholds(self.tree_, table)
+        tree = compact(grow(table, y, n_levels, run))
+        _lower_thresholds(tree, table)
+        return tree
 
 
 def _lower_thresholds(tree: Tree, table: Table) -> None:

@@ -42,8 +42,8 @@ class CART(TreeClassifier):
 
     swept: ClassVar[str] = "ccp_alpha"
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
-        self.tree_ = _pruned(self._full_tree(table, y, n_classes), self.ccp_alpha)[0]
+    def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
+        return _pruned(self._full_tree(table, y, n_classes), self.ccp_alpha)[0]
 
     def _sweep(
         self, table: Table, y: np.ndarray, n_classes: int, test: Table, values: list[Any]

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from bakeoff import clock
 from bakeoff.data.table import Table
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.models.encoder import Encoder
@@ -45,7 +46,8 @@ class Guest(MarginClassifier):
     def _class(self) -> Any:
         module, _, name = self.path.rpartition(".")
         try:
-            found = getattr(import_module(module), name)
+            with clock.paused():
+                found = getattr(import_module(module), name)
         except (ImportError, AttributeError, ValueError) as error:
             raise BakeoffError(
                 f"Cannot import {self.path} ({error}); check the path and install its package."
@@ -65,10 +67,19 @@ class Guest(MarginClassifier):
         # Labels go in as the user wrote them only if a setting, such as class_weight, names them.
         named = any(isinstance(value, dict) for value in self.settings.values())
         self.labels_ = self.classes_[self.seen_] if named else np.arange(n_classes)
-        self.estimator_ = self._estimator().fit(self._matrix(table), self.labels_[y])
+        self.matrix_, self.y_, self.settings_ = self._matrix(table), y, self.settings
+        self.fitted_ = None
+        self._fitted()
+
+    def _fitted(self) -> Any:
+        """Only pickle could store a stranger's model, so a saved guest is fitted again."""
+        if getattr(self, "fitted_", None) is None:
+            estimator = replace(self, settings=self.settings_)._estimator()
+            self.fitted_: Any = estimator.fit(self.matrix_, self.labels_[self.y_])
+        return self.fitted_
 
     def _scores(self, table: Table) -> np.ndarray:
-        matrix, estimator = self._matrix(table), self.estimator_
+        matrix, estimator = self._matrix(table), self._fitted()
         if hasattr(estimator, "predict_proba"):
             scores = estimator.predict_proba(matrix)
         elif hasattr(estimator, "decision_function"):

@@ -15,7 +15,7 @@ from bakeoff.models.growth import END, Growth, branch_out, cases_at, grow, new_r
 from bakeoff.models.jit import kernel
 from bakeoff.models.settings import NOT_NEGATIVE, setting, whole
 from bakeoff.models.tally import stretch_end
-from bakeoff.models.tree import STOP, TreeClassifier, compact, largest, total
+from bakeoff.models.tree import STOP, Tree, TreeClassifier, compact, largest, total
 
 TIE = 1e-10  # gains this close are equal, and the earlier column wins
 
@@ -29,7 +29,7 @@ class ID3(TreeClassifier):
     min_gain: float = setting(0.0, NOT_NEGATIVE)
     bins: int = setting(5, whole(2, 255))
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+    def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
         numeric = table.is_kind("numeric")
         self.cuts_ = np.full((len(numeric), self.bins - 1), np.inf)
         for column in np.flatnonzero(numeric):
@@ -37,7 +37,7 @@ class ID3(TreeClassifier):
             self.cuts_[column, : len(cuts)] = cuts
         n_levels = np.where(numeric, self.bins, table.n_levels)
         rest = float(self.min_gain), np.zeros(n_classes), log_table(len(y))
-        self.tree_ = compact(
+        return compact(
             grow(self._as_seen(table), y, n_levels + 1, lambda growth: _grow(growth, *rest))
         )
 

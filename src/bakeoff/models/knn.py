@@ -62,7 +62,9 @@ class KNN(Classifier):
         queries, answers = Points.of(self.encoder_, self._encoded(X)), []
         index = Index(self, queries, self.k_)
         for row in range(len(queries)):
-            size = index.vote(queries.part(slice(row, row + 1)), np.empty(0, int), np.empty((0, 1, 0)))
+            size = index.vote(
+                queries.part(slice(row, row + 1)), np.empty(0, int), np.empty((0, 1, 0))
+            )
             distances, rows = index.search.found_at[:size], index.order[index.search.found[:size]]
             near = np.lexsort((rows, distances))
             near = near[distances[near] <= index.search.nearest[-1] * TIE]

@@ -44,7 +44,7 @@ class MLP(Classifier):
     units: int = setting(64, whole(1, 10_000))
     activation: str = setting("relu", one_of(*ACTIVATIONS))
     optimizer: str = setting("adam", one_of("adam", "sgd"))
-    learning_rate: float = setting(0.005, POSITIVE)
+    learning_rate: float = setting(0.01, POSITIVE)
     batch_size: int = setting(64, whole(1))
     epochs: int = setting(100, whole(1))
     alpha: float = setting(1e-4, NOT_NEGATIVE)

@@ -212,7 +212,9 @@ def _count_votes(margins: np.ndarray, start: int, scores: np.ndarray, room: np.n
             winner, top = 0, worst[0]
             for i in range(1, n_classes):
                 top = worst[i] if worst[i] > top else top
-                if votes[i] > votes[winner] or (votes[i] == votes[winner] and sums[i] > sums[winner]):
+                if votes[i] > votes[winner] or (
+                    votes[i] == votes[winner] and sums[i] > sums[winner]
+                ):
                     winner = i
             if worst[winner] < top:
                 worst[winner] = top + 1e-6

@@ -28,7 +28,9 @@ class Scratch(NamedTuple):
 
 
 @kernel
-def tally(cases: np.ndarray, ranks: np.ndarray, top_rank: int, n_classes: int, scratch: Scratch) -> int:
+def tally(
+    cases: np.ndarray, ranks: np.ndarray, top_rank: int, n_classes: int, scratch: Scratch
+) -> int:
     """Fills `scratch.entries` with (rank, label, weight) by rising rank, and returns their
     number: 0 if the column is constant here.
 

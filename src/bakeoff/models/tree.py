@@ -35,6 +35,13 @@ class Tree(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class TreeClassifier(Classifier):
+    def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
+        raise NotImplementedError
+
+    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+        self.tree_ = self._build(table, y, n_classes)
+        self.has_missing_ = np.isnan(np.ones(len(table)) @ table.cells)
+
     def stops(self, X: Any) -> np.ndarray:
         """The node that decides each row: a leaf, or where the row has no single branch."""
         return self._walk(self.tree_, self._encoded(X))[1]
@@ -44,6 +51,11 @@ class TreeClassifier(Classifier):
         from bakeoff.models.rules import outline, rules_of
 
         return [str(rule) for rule in rules_of(outline(self))]
+
+    def count_rules(self) -> int:
+        from bakeoff.models.rules import outline, walk
+
+        return sum(not rule.end.children for rule in walk(outline(self)))
 
     def facts(self) -> dict[str, Any]:
         nodes = self.tree_.nodes
@@ -64,7 +76,6 @@ class TreeClassifier(Classifier):
         return self._walk(self.tree_, table)[0]
 
     def _walk(self, tree: Tree, table: Table) -> tuple[np.ndarray, np.ndarray]:
-        self.tree_: Tree
         shares = np.zeros((len(table), tree.counts.shape[1]))
         stops = np.empty(len(table), np.int32)
         waiting = np.empty((2, len(tree.nodes)), np.int32), np.empty(len(tree.nodes))

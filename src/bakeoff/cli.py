@@ -1,0 +1,177 @@
+"""The command line. Numeric libraries are imported only by the command that needs them."""
+
+import io
+import json
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from bakeoff.errors import BakeoffError, suggest
+
+app = typer.Typer(
+    help="Which classifier is best on this table, how sure can I be, and why?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+Source = Annotated[
+    Path,
+    Argument(metavar="FILE", help="A table (delimited text, ARFF, XLSX, Parquet) or a study.yaml."),
+]
+Target = Annotated[
+    str | None,
+    Option(
+        metavar="COL", help="The class column: a name, or a position from 1. Default: the last."
+    ),
+]
+
+
+@app.command()
+def run(
+    source: Source,
+    target: Target = None,
+    algorithms: Annotated[
+        str | None, Option(metavar="A,B", help="Run only these. Default: all ten.")
+    ] = None,
+    folds: Annotated[int | None, Option(help="Folds of the cross-validation. Default: 10.")] = None,
+    repeats: Annotated[
+        int | None, Option(help="Its repeats. Default: 10, fewer on large tables.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The output folder. Default: results.")
+    ] = None,
+    cores: Annotated[int | None, Option(min=1, help="Default: all.")] = None,
+    profile: Annotated[
+        str | None, Option(help="A Snakemake profile for a cluster: slurm, or a folder.")
+    ] = None,
+) -> None:
+    """Compare the classifiers on a table and write a report."""
+    from bakeoff.files import read_json
+    from bakeoff.pipeline.launch import launch
+
+    study = _study(source, target, algorithms, {"folds": folds, "repeats": repeats})
+    study.results = str(out or study.results)
+    typed = {"--target": target, "--algorithms": algorithms, "--folds": folds, "--repeats": repeats}
+    options = [str(word) for pair in typed.items() if pair[1] is not None for word in pair]
+    went_well = launch(study, shlex.join(["bakeoff", "run", source.name, *options]), cores, profile)
+    for name, verdict in read_json(Path(study.results, "summary.json"))["datasets"].items():
+        print(f"\n{name}", *(f"  {line}" for line in verdict["verdict"]), sep="\n")
+    print(f"\nReport: {Path(study.results, 'report.md')}")
+    raise typer.Exit(0 if went_well else 1)
+
+
+@app.command()
+def inspect(
+    source: Source,
+    target: Target = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
+) -> None:
+    """Show how a table is read and what the checks find. Trains nothing."""
+    from bakeoff.data.prepare import prepare
+
+    study, profiles = _study(source, target), {}
+    for name, dataset in study.datasets.items():
+        if dataset.url:
+            raise BakeoffError(f"{name} is a download; run the study, then read its dataset.json.")
+        profiles[name] = prepare(dataset, study.seed)[1]
+    if as_json:
+        print(
+            json.dumps(
+                profiles if len(profiles) > 1 else profiles[name], indent=1, ensure_ascii=False
+            )
+        )
+    else:
+        print("\n\n".join(_describe(name, profile) for name, profile in profiles.items()))
+
+
+@app.command()
+def predict(
+    results: Annotated[Path, Argument(metavar="DIR", help="The output folder of a run.")],
+    file: Annotated[Path, Argument(metavar="NEW_FILE", help="Rows with the same feature columns.")],
+    algorithm: Annotated[str | None, Option(metavar="NAME", help="Default: the winner.")] = None,
+    dataset: Annotated[
+        str | None, Option(metavar="NAME", help="Default: the study's first.")
+    ] = None,
+) -> None:
+    """Print CSV with each row's class, its probabilities and, for a tree, the rule that fired."""
+    from bakeoff.predict import predict
+
+    for finding in predict(results, file, algorithm, dataset, sys.stdout):
+        print(f"Note: {finding.message}", file=sys.stderr)
+
+
+@app.command()
+def init(
+    table: Annotated[
+        Path | None, Argument(metavar="[FILE]", help="A table of yours. Default: Car Evaluation.")
+    ] = None,
+    target: Target = None,
+) -> None:
+    """Write a commented study.yaml into this folder."""
+    from bakeoff.starter import write_starter
+
+    print(f"Wrote {' and '.join(write_starter(table, target))}. Next: bakeoff run study.yaml")
+
+
+def _study(
+    source: Path, target: str | None, only: str | None = None, cv: dict[str, Any] | None = None
+) -> Any:
+    """The study for a file or a study file, with the options applied."""
+    from bakeoff.config import DEFAULT_ALGORITHMS, read_study, validate
+
+    if not source.is_file():
+        raise BakeoffError(f"There is no file {source}; check the path.")
+    if source.suffix.lower() in (".yaml", ".yml"):
+        study = validate(read_study(source))
+    else:
+        name = Path(source.name.removesuffix(".gz")).stem
+        study = validate({"datasets": {name: {"path": str(source.absolute())}}})
+    content = study.model_dump(exclude_none=True)
+    content["cv"] |= {key: value for key, value in (cv or {}).items() if value is not None}
+    for dataset in content["datasets"].values():
+        dataset |= {"target": target} if target is not None else {}
+    if only is not None:
+        known = DEFAULT_ALGORITHMS | content["algorithms"]
+        names = [name.strip() for name in only.split(",")]
+        for unknown in (name for name in names if name not in known):
+            raise BakeoffError(f"There is no algorithm {unknown!r}; {suggest(unknown, known)}")
+        content["algorithms"] = {name: known[name] for name in names}
+        for name, dataset in list(content["datasets"].items()):
+            dataset["algorithms"] = [a for a in names if a in dataset.get("algorithms", names)]
+            if not dataset["algorithms"]:
+                del content["datasets"][name]
+    return validate(content)
+
+
+def _describe(name: str, profile: dict[str, Any]) -> str:
+    from bakeoff.data.findings import listed, quoted
+
+    classes = listed(
+        [f"{quoted(label)} {size:,}" for label, size in profile["classes"].items()], 30
+    )
+    lines = [
+        f"{name}: {profile['rows']:,} rows",
+        f"Target {quoted(profile['target'])}: {classes}",
+        "",
+    ]
+    lines.append(f"{'kind':12} {'missing':>8}  used  column")
+    for column in profile["columns"]:
+        used = "yes" if column["used"] else "no"
+        lines.append(f"{column['kind']:12} {column['missing']:8,}  {used:4}  {column['name']}")
+    return "\n".join([*lines, "", *(f"- {f['message']}" for f in profile["findings"])]).rstrip()
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app()
+    except (BakeoffError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: The table does not fit in memory; use a part of it.")

@@ -1,0 +1,34 @@
+"""A stopwatch and a time limit, neither of which counts imports and compilation."""
+
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_seconds_paused = 0.0
+_is_limited = False
+
+
+def now() -> float:
+    return time.perf_counter() - _seconds_paused
+
+
+def limit(seconds: float) -> None:
+    """Have the operating system end this process, even inside a kernel, after so long."""
+    global _is_limited
+    _is_limited = True
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    global _seconds_paused
+    left = signal.setitimer(signal.ITIMER_REAL, 0)[0] if _is_limited else 0
+    started = now()
+    try:
+        yield
+    finally:
+        _seconds_paused += now() - started
+        if left:
+            signal.setitimer(signal.ITIMER_REAL, left)

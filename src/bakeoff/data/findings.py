@@ -1,0 +1,29 @@
+"""What reading and checking a table noticed, and did about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    message: str
+    column: str | None = None
+    alarm: bool = False  # the scores cannot be trusted until the user has looked
+
+
+def quoted(text: str) -> str:
+    """A user's text inside a message: on one line, and not too long."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return f"'{text if len(text) <= 60 else text[:57] + '...'}'"
+
+
+def listed(items: Sequence[object], most: int = 5) -> str:
+    shown = [str(item) for item in items[:most]]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

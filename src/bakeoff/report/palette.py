@@ -1,0 +1,12 @@
+"""Okabe and Ito's colours, which readers with any colour vision can tell apart."""
+
+BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW = COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#f0e442"),
+)
+GREY = "#808080"
+
+
+def colour(index: int, strength: float = 1.0) -> str:
+    """A class's colour, faded towards white."""
+    channels = bytes.fromhex(COLOURS[index % len(COLOURS)][1:])
+    return "#" + bytes(round(255 - strength * (255 - value)) for value in channels).hex()

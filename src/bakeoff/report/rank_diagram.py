@@ -1,0 +1,45 @@
+"""The critical-difference diagram."""
+
+from pathlib import Path
+
+from bakeoff.files import atomic
+from bakeoff.report.palette import BLUE, GREY
+from bakeoff.report.style import WIDTH, brief, panels, room_for, save
+
+
+def draw_ranks(ranks: dict[str, float], difference: float, path: Path) -> None:
+    """`ranks` go from best to worst."""
+    values, size = list(ranks.values()), len(ranks)
+    labels = [f"{name} ({rank:.2f})" for name, rank in zip(brief(ranks, 20), values, strict=True)]
+    reach = {
+        max(j for j in range(size) if values[j] - values[i] <= difference): i
+        for i in reversed(range(size))
+    }
+    groups = sorted((first, last) for last, first in reach.items() if first < last)
+    half, start = (size + 1) // 2, 0.6 * len(groups) + 1
+    margin = room_for(labels)
+    figure, (axes,) = panels(1, 1, 0.25 * (start + half), margin, top=0.85, bottom=0.1)
+    axes.set_position(axes.get_position().shrunk((WIDTH - 2 * margin) / (WIDTH - margin - 0.25), 1))
+    axes.set(xlim=(1, size), ylim=(start + half, 0), xticks=range(1, size + 1), yticks=[])
+    axes.xaxis.tick_top()
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.spines["top"].set_visible(True)
+    for index, (label, rank) in enumerate(zip(labels, values, strict=True)):
+        edge, depth = (1, start + index) if index < half else (size, start + size - 1 - index)
+        axes.plot([rank, rank, edge], [0, depth, depth], color=GREY, linewidth=1, clip_on=False)
+        axes.annotate(
+            label,
+            (edge, depth),
+            (-4 if index < half else 4, 0),
+            textcoords="offset points",
+            ha="right" if index < half else "left",
+            va="center",
+        )
+    for place, (first, last) in enumerate(groups, 1):
+        axes.plot(
+            [values[first], values[last]], [0.6 * place] * 2, color=BLUE, linewidth=4, clip_on=False
+        )
+    axes.plot([1, min(1 + difference, size)], [-1.8, -1.8], "|-", color="black", clip_on=False)
+    axes.text(1, -2.3, f"critical difference {difference:.2f}")
+    with atomic(path) as scratch:
+        save(figure, scratch)

@@ -1,0 +1,126 @@
+"""A tree's pictures and rules: its top for the page, and the whole of it to link to."""
+
+import heapq
+from pathlib import Path
+
+import numpy as np
+import pydot
+import pygraphviz
+
+from bakeoff.archive import read_archive
+from bakeoff.files import write_json, write_text
+from bakeoff.models.rules import Branch, outline, rules_of
+from bakeoff.models.storage import load
+from bakeoff.report import wording
+from bakeoff.report.palette import colour
+
+TOP_ENDS, TOP_DEPTH = 12, 3  # what stays legible at the width of a page
+MOST_ENDS, MOST_DEPTH = 1000, 60  # what Graphviz lays out in seconds
+MOST_RULES = 500  # on a page; rules.txt has all
+
+
+def draw_tree(saved: Path, index: Path) -> None:
+    if "reason" in read_archive(saved):
+        write_json(index, None)  # no model was fitted
+        return
+    model = load(saved)
+    root, classes = outline(model), [str(label) for label in model.classes_]
+    drawn = {}
+    for name, limits in (("tree-top", (TOP_ENDS, TOP_DEPTH)), ("tree", (MOST_ENDS, MOST_DEPTH))):
+        graph, drawn[name] = _graph(root, classes, *limits)
+        picture = pygraphviz.AGraph(string=graph.to_string()).draw(format="svg", prog="dot")
+        write_text(index.with_name(f"{name}.svg"), picture.decode())
+    lines = [f"{rule}  [{_coverage(rule.end, classes)}]" for rule in rules_of(root)]
+    write_text(index.with_name("rules.txt"), "\n".join(lines) + "\n")
+    whole = {"top_is_whole": drawn["tree-top"], "is_whole": drawn["tree"]}
+    write_json(index, whole | {"n_rules": len(lines), "rules": lines[:MOST_RULES]})
+
+
+def _rows(branch: Branch) -> str:
+    size = wording.count(branch.counts.sum())
+    return f"{size} row{'' if size == '1' else 's'}"
+
+
+def _coverage(branch: Branch, classes: list[str]) -> str:
+    if not (size := branch.counts.sum()):
+        return "no training rows"
+    return f"{_rows(branch)}, {branch.counts[classes.index(branch.label)] / size:.0%} right"
+
+
+def _graph(
+    root: Branch, classes: list[str], most_ends: int, most_depth: int
+) -> tuple[pydot.Dot, bool]:
+    """Opens the branches with most rows first, while there is room. Also says if all are open."""
+    graph = pydot.Dot(
+        graph_type="digraph",
+        rankdir="LR",
+        nodesep=0.1,
+        ranksep=0.25,
+        ordering="out",
+        bgcolor="white",
+    )
+    graph.set_node_defaults(
+        shape="box",
+        fontname="Helvetica",
+        fontsize=11,
+        color="#808080",
+        height=0.3,
+        margin="0.1,0.04",
+    )
+    graph.set_edge_defaults(color="#808080", arrowhead="none", tailport="e", headport="w")
+    waiting, n_ends, n_nodes, is_whole = [(0.0, 0, 0, root)], 1, 1, True
+    while waiting:
+        _, number, depth, branch = heapq.heappop(waiting)
+        more = len(branch.children) - 1
+        is_open = more >= 0 and depth < most_depth and (depth == 0 or n_ends + more <= most_ends)
+        graph.add_node(_node(number, branch, classes, is_folded=more >= 0 and not is_open))
+        is_whole &= is_open or more < 0
+        n_ends += more * is_open
+        for child in branch.children if is_open else ():
+            graph.add_edge(pydot.Edge(f"n{number}", f"n{n_nodes}"))
+            heapq.heappush(waiting, (-child.counts.sum(), n_nodes, depth + 1, child))
+            n_nodes += 1
+    return graph, is_whole
+
+
+def _node(number: int, branch: Branch, classes: list[str], is_folded: bool) -> pydot.Node:
+    shares = branch.counts / max(branch.counts.sum(), 1e-9)
+    label = classes.index(branch.label)
+    leading = [
+        label,
+        *(k for k in np.argsort(-shares, kind="stable")[:3] if k != label and shares[k] >= 0.05),
+    ]
+    mix = [f"{wording.shorten(classes[k], 24)} {shares[k]:.0%}" for k in leading[:3]]
+    lines = _wrapped(wording.shorten(str(branch.condition or "all rows"), 110).split(" "), " ")
+    lines += _wrapped(
+        [_rows(branch), *mix] if shares.any() else [f"no rows: {classes[label]}"], " · "
+    )
+    return pydot.Node(
+        f"n{number}",
+        label=_dot_text(lines),
+        style='"filled,dashed"'
+        if is_folded
+        else "filled"
+        if not branch.children
+        else '"filled,rounded"',
+        fillcolor=f'"{colour(label, 0.05 + 0.35 * shares[label])}"',
+    )
+
+
+def _wrapped(words: list[str], joint: str) -> list[str]:
+    lines = words[:1]
+    for word in words[1:]:
+        lines += [lines.pop() + joint + word] if len(lines[-1]) + len(word) < 28 else [word]
+    return lines
+
+
+def _dot_text(lines: list[str]) -> str:
+    """A quoted DOT label. Entities leave nothing for pydot or Graphviz to take as markup."""
+    entities = {
+        ord("&"): "&amp;",
+        ord('"'): "&quot;",
+        ord("<"): "&lt;",
+        ord(">"): "&gt;",
+        ord("\\"): "\\\\",
+    }
+    return '"' + "".join(f"{line.translate(entities)}\\l" for line in lines) + '"'

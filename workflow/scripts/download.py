@@ -1,0 +1,7 @@
+from pathlib import Path
+
+from bakeoff.data.download import download
+from bakeoff.pipeline.job import running
+
+with running(snakemake) as recipe:
+    download(recipe["url"], recipe["sha256"], recipe["member"], Path(snakemake.output.file))

@@ -1,0 +1,4 @@
+from bakeoff.pipeline.fitting import evaluate
+from bakeoff.pipeline.supervision import supervise
+
+supervise(snakemake, evaluate)

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from bakeoff.pipeline.job import running
+from bakeoff.report.figures import plot
+from bakeoff.report.results import Results
+
+with running(snakemake) as recipe:
+    figures = Path(snakemake.output.figures)
+    plot(Results.load(figures.parents[1], recipe), figures)
