@@ -30,7 +30,7 @@ OURS = {
     "id3": bakeoff.ID3,
     "c45": bakeoff.C45,
     "cart": lambda: bakeoff.CART(ccp_alpha=0),
-    "mlp": lambda: bakeoff.MLP(epochs=EPOCHS, batch_size=200, learning_rate=0.005, tol=0),
+    "mlp": lambda: bakeoff.MLP(epochs=EPOCHS, batch_size=200, tol=0),
     "svm_linear": lambda: bakeoff.SVM(kernel="linear"),
     "svm_rbf": bakeoff.SVM,
     "perceptron": lambda: bakeoff.Perceptron(epochs=EPOCHS),
@@ -123,7 +123,7 @@ def peers(algorithm, X):
     if algorithm == "cart":
         return {"scikit-learn": on_codes(X, DecisionTreeClassifier(random_state=0))}
     if algorithm == "mlp":
-        settings = {"max_iter": EPOCHS, "n_iter_no_change": EPOCHS, "learning_rate_init": 0.005}
+        settings = {"max_iter": EPOCHS, "n_iter_no_change": EPOCHS, "learning_rate_init": 0.01}
         return {"scikit-learn": encoded(X, MLPClassifier((64,), random_state=0, **settings))}
     if algorithm == "perceptron":
         rule = {"penalty": None, "learning_rate": "constant", "eta0": 1, "average": True}

@@ -88,7 +88,8 @@ class KNN(Classifier):
         direction = np.sqrt(np.arange(2, queries.n_columns + 2), dtype=f32)
         along = Points(self.encoder_, self.numbers_, self.slots_).packed @ direction
         centres = np.bincount(self.y_, along) / np.bincount(self.y_)
-        return 1e-11 * np.sin(f32(97) * (queries.packed @ direction)[:, None] + f32(61 * centres))
+        angles = f32(97) * (queries.packed @ direction)[:, None] + f32(61 * centres)
+        return 1e-11 * np.sin(angles).astype(float)
 
     def facts(self) -> dict[str, Any]:
         return {"stored_rows": len(self.y_)}

@@ -71,7 +71,7 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 def _sharpness(margins: np.ndarray, y: np.ndarray, default: float) -> float:
     """Maximum likelihood by bisection: the log loss is convex in the sharpness."""
-    if len(y) < 5 or not margins.any():
+    if len(y) < 5 or np.ptp(margins, axis=1).max() < 1e-30:
         return default
     doubt = 2 / (len(y) + 2)  # Platt's softened labels keep the answer finite
     wanted = (1 - doubt) * margins[np.arange(len(y)), y].mean() + doubt * margins.mean()

@@ -7,6 +7,7 @@ back, a layer's gradient is a_before^T error, and the layer before it gets (erro
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -31,6 +32,12 @@ class Network(NamedTuple):
     starts: np.ndarray  # where each layer begins in `parameters`
     parameters: np.ndarray
     activation: int
+
+
+class Rows(NamedTuple):
+    numbers: np.ndarray
+    slots: np.ndarray
+    y: np.ndarray
 
 
 @dataclass(eq=False, kw_only=True)
@@ -58,6 +65,10 @@ class MLP(Classifier):
             self.converged_ = True  # tuning chose to stop early
         return self
 
+    def settings_at_an_edge(self) -> list[str]:
+        stopped_early = len(self.loss_curve_) < np.max(self.epochs) == self.best_params_.get("epochs")
+        return [s for s in super().settings_at_an_edge() if s != "epochs" or not stopped_early]
+
     def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
         for _ in self._train(table, y, n_classes, [self.epochs]):
             recent = self.loss_curve_[-PATIENCE:]
@@ -78,7 +89,9 @@ class MLP(Classifier):
         numbers, slots = self.encoder_.encode(table)
         sizes = [self.encoder_.width, *[self.units] * self.layers, n_classes]
         self.network_ = network = _initial_network(sizes, self.activation, rng)
-        outputs, errors = _buffers(network, min(self.batch_size, len(y)), copies=2)
+        size = min(self.batch_size, len(y))
+        batch = Rows(numbers[:size].copy(), slots[:size].copy(), y[:size].copy())
+        outputs, errors = _buffers(network, size, copies=2)
         state = np.zeros((3, len(network.parameters)), f32)  # the gradient, and Adam's moments
         rule = self.optimizer == "adam", float(self.learning_rate), float(self.alpha)
 
@@ -87,9 +100,8 @@ class MLP(Classifier):
         for pause in pauses:
             while len(self.loss_curve_) < pause and stalled < PATIENCE:
                 order, epoch = rng.permutation(len(y)), len(self.loss_curve_)
-                rows = numbers.take(order, axis=0), slots.take(order, axis=0), y[order]
-                size = min(int(self.batch_size), len(y))
-                loss = _epoch(network, *rows, size, epoch, *rule, outputs, errors, state)
+                rows = Rows(numbers, slots, y), order, batch
+                loss = _epoch(network, *rows, epoch, *rule, outputs, errors, state)
                 if not np.isfinite(network.parameters.sum()):
                     raise BakeoffError("The network's weights diverged; lower learning_rate.")
                 stalled = stalled + 1 if self.tol and loss > best - self.tol else 0
@@ -115,7 +127,7 @@ def _initial_network(sizes: list[int], activation: str, rng: np.random.Generator
     """Glorot's uniform weights."""
     layers = [
         rng.uniform(-1, 1, (n_in + 1) * n_out) * np.sqrt(6 / (n_in + n_out))
-        for n_in, n_out in zip(sizes, sizes[1:], strict=False)
+        for n_in, n_out in pairwise(sizes)
     ]
     starts = np.cumsum([0, *map(len, layers)])
     parameters = np.concatenate(layers, dtype=f32)
@@ -255,10 +267,9 @@ def _descend(
 @vector_kernel
 def _epoch(
     network: Network,
-    numbers: np.ndarray,
-    slots: np.ndarray,
-    y: np.ndarray,
-    batch_size: int,
+    rows: Rows,
+    order: np.ndarray,
+    batch: Rows,
     epoch: int,
     adam: bool,
     rate: float,
@@ -267,17 +278,25 @@ def _epoch(
     errors: np.ndarray,
     state: np.ndarray,
 ) -> float:
-    """One pass over the rows. Returns the mean cross-entropy."""
+    """One pass over the rows, in this order. Returns the mean cross-entropy."""
     sizes, starts, parameters, _ = network
-    n_batches, loss = (len(y) - 1) // batch_size + 1, 0.0
-    for batch in range(n_batches):
-        rows = slice(batch * batch_size, (batch + 1) * batch_size)
-        _forward(network, numbers[rows], slots[rows], outputs)
-        loss += _backward(network, numbers[rows], slots[rows], y[rows], outputs, errors, state[0])
+    n_batches, loss = (len(order) - 1) // len(batch.y) + 1, 0.0
+    for number in range(n_batches):
+        size = min(len(batch.y), len(order) - number * len(batch.y))
+        numbers, slots, y = batch.numbers[:size], batch.slots[:size], batch.y[:size]
+        for place in range(size):
+            row = np.uint32(order[number * len(batch.y) + place])
+            y[place] = rows.y[row]
+            for column in range(numbers.shape[1]):
+                numbers[place, column] = rows.numbers[row, column]
+            for column in range(slots.shape[1]):
+                slots[place, column] = rows.slots[row, column]
+        _forward(network, numbers, slots, outputs)
+        loss += _backward(network, numbers, slots, y, outputs, errors, state[0])
         for layer in range(len(sizes) - 1):  # the penalty spares the biases
             weights = parameters[starts[layer] : starts[layer + 1] - sizes[layer + 1]]
             slopes = state[0, starts[layer] :]
             for i in range(len(weights)):
                 slopes[i] += f32(alpha) * weights[i]
-        _descend(parameters, state, len(y[rows]), epoch * n_batches + batch + 1, adam, rate)
-    return loss / len(y)
+        _descend(parameters, state, size, epoch * n_batches + number + 1, adam, rate)
+    return loss / len(order)

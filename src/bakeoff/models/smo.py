@@ -119,6 +119,10 @@ class Dual:
     def _fill(self, wanted: int, urgency: np.ndarray) -> None:
         """Cache the wanted row, and with it those most likely to be wanted next."""
         absent = np.flatnonzero(self.cache.place_of < 0)
+        if len(absent) == len(self.cache.rows) == len(self.y):  # all fit: symmetry halves the work
+            self.cache = self.cache._replace(rows=self.kernel.matrix(self.points, self.points))
+            self.cache.place_of[:] = self.cache.owner[:-1] = absent
+            return
         urgency[wanted] = np.inf
         batch = absent[np.argsort(-urgency[absent], kind="stable")[:BATCH]]
         places = [_make_room(self.cache, point, -1) for point in batch.tolist()]

@@ -113,7 +113,7 @@ class SVM(MarginClassifier):
     ) -> Iterator[tuple[np.ndarray, float, np.ndarray]]:
         """For each C: the weights (if linear) or y alpha, the bias, and the support vectors."""
         points, linear = points.take(rows), self.kernel_.kind == LINEAR
-        if linear and self.solver == "auto" and len(rows) > max(SMO_ROWS, 5 * self.encoder_.width):
+        if linear and self.solver == "auto" and len(rows) > max(SMO_ROWS, 2 * self.encoder_.width):
             primal = Primal(points.one_hot, signs)
             for C in Cs:
                 self.converged_ &= primal.solve(float(C), self.tol)
@@ -146,7 +146,7 @@ class SVM(MarginClassifier):
         for start in range(0, len(table) if n_classes > 1 else 0, step):
             block = points.part(slice(start, start + step))
             margins = self._pair_margins(block, basis, coefficients, len(solutions)) + biases
-            _count_votes(np.ascontiguousarray(margins), start, scores, np.empty((2, n_classes)))
+            _count_votes(np.ascontiguousarray(margins), start, scores, np.empty(n_classes))
         return list(scores)
 
     def _pair_margins(
@@ -192,29 +192,24 @@ class SVM(MarginClassifier):
 
 
 @kernel
-def _count_votes(margins: np.ndarray, start: int, scores: np.ndarray, room: np.ndarray) -> None:
+def _count_votes(margins: np.ndarray, start: int, scores: np.ndarray, votes: np.ndarray) -> None:
     """A class's score is its margin against its strongest rival. If no class beats all others,
-    the one with most votes (then with the largest sum of margins) is put on top.
+    the one with most votes is put on top; as in LIBSVM, the first to appear wins a tie.
     """
-    votes, sums, n_classes = room[0], room[1], scores.shape[2]
     for row in range(len(margins)):
         for solution in range(len(scores)):
             worst, pair = scores[solution, start + row], 0
-            for i in range(n_classes):
-                worst[i], votes[i], sums[i] = np.inf, 0, 0
-            for i in range(n_classes):
-                for j in range(i + 1, n_classes):
-                    margin = margins[row, solution, pair]
+            for i in range(len(votes)):
+                worst[i], votes[i] = np.inf, 0
+            for i in range(len(votes)):
+                for j in range(i + 1, len(votes)):
+                    margin, pair = margins[row, solution, pair], pair + 1
                     worst[i] = margin if margin < worst[i] else worst[i]
                     worst[j] = -margin if -margin < worst[j] else worst[j]
-                    votes[i], votes[j] = votes[i] + (margin >= 0), votes[j] + (margin < 0)
-                    sums[i], sums[j], pair = sums[i] + margin, sums[j] - margin, pair + 1
+                    votes[i if margin > 0 else j] += 1
             winner, top = 0, worst[0]
-            for i in range(1, n_classes):
+            for i in range(1, len(votes)):
                 top = worst[i] if worst[i] > top else top
-                if votes[i] > votes[winner] or (
-                    votes[i] == votes[winner] and sums[i] > sums[winner]
-                ):
-                    winner = i
+                winner = i if votes[i] > votes[winner] else winner
             if worst[winner] < top:
                 worst[winner] = top + 1e-6

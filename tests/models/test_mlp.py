@@ -1,0 +1,65 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from support import mixed
+
+from bakeoff import MLP, BakeoffError
+from bakeoff.data.frames import to_table
+
+ACTIVATE = {"relu": lambda z: np.maximum(z, 0), "sigmoid": lambda z: 1 / (1 + np.exp(-z)), "tanh": np.tanh}
+
+
+def loss(parameters, sizes, activation, inputs, y, alpha):
+    """The network again, in plain float64."""
+    a, penalty = inputs.astype(float), 0
+    for n_in, n_out in pairwise(sizes):
+        layer, parameters = np.split(parameters, [(n_in + 1) * n_out])
+        weights = layer.reshape(-1, n_out)
+        z, penalty = a @ weights[:-1] + weights[-1], penalty + (weights[:-1] ** 2).sum()
+        a = ACTIVATE[activation](z)
+    entropy = np.log(np.exp(z).sum(axis=1)) - z[np.arange(len(y)), y]
+    return entropy.mean() + alpha / 2 * penalty / len(y)
+
+
+@pytest.mark.parametrize("activation", ACTIVATE)
+@pytest.mark.parametrize("layers", [0, 1, 3])
+def test_a_step_follows_the_numerical_gradient(activation, layers):
+    X, y = mixed(rows=30)
+    settings = {"optimizer": "sgd", "epochs": 1, "alpha": 0.5, "layers": layers, "units": 5}
+    start, moved = (MLP(activation=activation, learning_rate=rate, **settings).fit(X, y) for rate in (1e-30, 1))
+    before = start.network_.parameters.astype(float)
+    inputs = start.encoder_.one_hot(*start.encoder_.encode(to_table(X)))
+    numbers = start.seen_.argsort()[np.unique(y, return_inverse=True)[1]]
+    rest = start.network_.sizes.tolist(), activation, inputs, numbers, 0.5
+    steps = 1e-6 * np.eye(len(before))
+    numerical = [(loss(before + step, *rest) - loss(before - step, *rest)) / 2e-6 for step in steps]
+    np.testing.assert_allclose(before - moved.network_.parameters, numerical, atol=2e-6)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("optimizer", "batch_size", "epochs"), [("adam", 64, 30), ("sgd", 1, 5)])
+def test_as_accurate_as_scikit_learn(optimizer, batch_size, epochs):
+    X, y = load_digits(return_X_y=True)
+    settings = {"solver": optimizer, "batch_size": batch_size, "max_iter": epochs, "momentum": 0}
+    theirs = MLPClassifier((64,), learning_rate_init=0.01, random_state=0, **settings)
+    expected = make_pipeline(StandardScaler(), theirs).fit(X[::2], y[::2]).score(X[1::2], y[1::2])
+    ours = MLP(optimizer=optimizer, batch_size=batch_size, epochs=epochs).fit(X[::2], y[::2])
+    assert ours.score(X[1::2], y[1::2]) == pytest.approx(expected, abs=0.015)
+
+
+def test_loss_curve_and_stopping():
+    X, y = mixed()
+    full, stopped, cut = (MLP(**s).fit(X, y) for s in ({"tol": 0}, {"tol": 0.1}, {"epochs": 3}))
+    assert len(stopped.loss_curve_) < len(full.loss_curve_) == 100
+    assert full.loss_curve_[-1] < full.loss_curve_[0] / 3
+    assert stopped.converged_ and not cut.converged_
+
+
+def test_divergence_is_an_error():
+    with pytest.raises(BakeoffError, match="lower learning_rate"):
+        MLP(optimizer="sgd", learning_rate=1e30, layers=3).fit(*mixed())

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_digits, make_classification
+from sklearn.metrics.pairwise import pairwise_kernels
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from support import car
+
+from bakeoff import SVM
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "weights", "support"),
+    [  # Li Hang, Statistical Learning Methods, example 7.1 and exercise 7.2
+        ([[3, 3], [4, 3], [1, 1]], [1, 1, -1], [0.5, 0.5], [0, 2]),
+        ([[1, 2], [2, 3], [3, 3], [2, 1], [3, 2]], [1, 1, 1, -1, -1], [-1, 2], [0, 2, 4]),
+    ],
+)
+def test_li_hang(X, y, weights, support):
+    model = SVM(kernel="linear", C=1000, scale=False, tol=1e-5).fit(X, y)
+    np.testing.assert_allclose(model.coef_, [weights], atol=1e-4)
+    np.testing.assert_allclose(model.intercept_, [-2], atol=1e-4)
+    np.testing.assert_allclose(model.decision_function(X), np.dot(X, weights) - 2, atol=1e-3)
+    assert sorted(model.support_) == support
+
+
+def noisy(rows, columns):
+    X, y = make_classification(rows + 1000, columns, flip_y=0.1, random_state=0)
+    X = StandardScaler().fit(X[:rows]).transform(X)
+    return X[:rows], y[:rows], X[rows:]
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+@pytest.mark.parametrize(
+    ("rows", "columns", "C", "cache_mb"),
+    [(600, 7, 1, 400), (600, 7, 30, 0.001), (1200, 150, 0.05, 400), (1200, 150, 0.05, 2.5)],
+)
+def test_as_libsvm(kernel, rows, columns, C, cache_mb):
+    X, y, new = noisy(rows, columns)
+    theirs = SVC(kernel=kernel, C=C, coef0=1).fit(X, y)
+    ours = SVM(kernel=kernel, C=C, coef0=1, cache_mb=cache_mb, solver="smo").fit(X, y)
+    settings = {"gamma": 1 / columns, "coef0": 1, "filter_params": True}
+    gram, beta = pairwise_kernels(theirs.support_vectors_, metric=kernel, **settings), theirs.dual_coef_[0]
+    assert ours.converged_
+    assert ours.objectives_ == [pytest.approx(np.abs(beta).sum() - beta @ gram @ beta / 2, rel=1e-4)]
+    assert np.mean(ours.predict(new) == theirs.predict(new)) >= 0.995
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+def test_many_classes_and_categories_as_libsvm(kernel):
+    X, y = car()
+    y = y.factorize()[0]  # scikit-learn sorts the classes; LIBSVM takes them as they appear
+    one_hot = pd.get_dummies(X).to_numpy(float)
+    expected = SVC(kernel=kernel).fit(one_hot[::2], y[::2]).predict(one_hot)
+    assert np.mean(SVM(kernel=kernel).fit(X[::2], y[::2]).predict(X) == expected) >= 0.995
+
+
+def test_ten_classes_on_raw_values_as_libsvm():
+    X, y = load_digits(return_X_y=True)
+    expected = SVC().fit(X[::2], y[::2]).predict(X)
+    assert np.mean(SVM(scale=False).fit(X[::2], y[::2]).predict(X) == expected) >= 0.995
+
+
+@pytest.mark.parametrize(("columns", "C"), [(10, 0.01), (10, 1), (10, 10), (300, 0.1)])
+def test_primal_reaches_the_optimum_of_the_dual(columns, C):
+    X, y, new = noisy(3000, columns)
+    primal, dual = (SVM(kernel="linear", C=C, solver=solver).fit(X, y) for solver in ("auto", "smo"))
+    hinge = np.maximum(0, 1 - (2 * y - 1) * primal.decision_function(X)).sum()
+    assert primal.converged_ and not primal.objectives_
+    assert (primal.coef_**2).sum() / 2 + C * hinge == pytest.approx(dual.objectives_[0], rel=2e-3)
+    assert np.mean(primal.predict(new) == dual.predict(new)) >= 0.99
+
+
+@pytest.mark.parametrize(("kernel", "C", "right", "train"), [("linear", 0.8, 304, 86.889), ("rbf", 0.85, 330, 97.185)])
+def test_course_split(kernel, C, right, train):
+    X, y = car()
+    model = SVM(kernel=kernel, C=C, scale=False).fit(X[:1350], y[:1350])
+    assert abs((model.predict(X[1350:]) == y[1350:]).sum() - right) <= 1
+    assert 100 * model.score(X[:1350], y[:1350]) == pytest.approx(train, abs=0.15)
+
+
+def test_large_constant_and_the_cap_on_iterations():
+    X = [[1, 99999], [2, 99999]]
+    for scale in (True, False):
+        assert SVM(kernel="linear", scale=scale).fit(X, [0, 1]).predict(X).tolist() == [0, 1]
+    assert not SVM(max_iter=5).fit(*noisy(200, 5)[:2]).converged_
