@@ -48,7 +48,10 @@ def run(names):
     for warm_up in (tables.split("car"), tables.split("spambase")):
         for make in peers.OURS.values():
             make().fit(*warm_up[:2]).predict(warm_up[2])
-    print("| Table | Algorithm | bakeoff | Accuracy | Fastest peer | Its time | Its accuracy | Ratio |")
+    print(
+        "| Table | Algorithm | bakeoff | Accuracy | Fastest "
+        "peer | Its time | Its accuracy | Ratio |"
+    )
     print("| --- | --- | ---: | ---: | --- | ---: | ---: | ---: |")
     ratios = []
     for name in names:

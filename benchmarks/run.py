@@ -1,6 +1,6 @@
 """bakeoff beside its peers, printed as the tables of docs/performance.md.
 
-    BAKEOFF_DATA=folder python benchmarks/run.py [--only models,studies] [--tables car,adult]
+BAKEOFF_DATA=folder python benchmarks/run.py [--only models,studies] [--tables car,adult]
 """
 
 import argparse

@@ -25,7 +25,9 @@ LINEAR_TIME = ("naive_bayes", "id3", "c45", "cart", "perceptron", "mlp", "svm_li
 def timed(*command, cwd=None, **environment):
     """Seconds, and the output."""
     started = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), cwd=cwd, env=os.environ | environment, capture_output=True)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, env=os.environ | environment, capture_output=True
+    )
     assert done.returncode == 0, done.stderr.decode()
     return time.perf_counter() - started, done.stdout
 
@@ -56,7 +58,8 @@ def against_scikit_learn(names):
             script = Path(__file__).with_name("sklearn_study.py")
             theirs, output = timed(sys.executable, script, name, folds, repeats, peer)
             print(
-                f"| {name} | {repeats} × {folds} | {ours:.1f} s | {best:.1%} | {peer} | {theirs:.1f} s "
+                f"| {name} | {repeats} × {folds} | {ours:.1f} s | "
+                f"{best:.1%} | {peer} | {theirs:.1f} s "
                 f"| {max(json.loads(output).values()):.1%} | {theirs / ours:.1f} |",
                 flush=True,
             )
@@ -69,13 +72,19 @@ def commands(_names):
         print(f"| {what} | {seconds:.1f} s |", flush=True)
 
     with TemporaryDirectory() as cache, TemporaryDirectory() as one, TemporaryDirectory() as two:
-        show("`snakemake`, the default study, first run ever", snakemake(one, NUMBA_CACHE_DIR=cache))
+        show(
+            "`snakemake`, the default study, first run ever", snakemake(one, NUMBA_CACHE_DIR=cache)
+        )
         show("the same in a new folder, compiled", snakemake(two, NUMBA_CACHE_DIR=cache))
         show("the same again, with nothing to do", snakemake(two, NUMBA_CACHE_DIR=cache))
         show("`bakeoff --help`", timed(BIN / "bakeoff", "--help")[0])
         for name in ("iris", "adult"):
             file = tables.path_of("adult").with_name(f"{name}.data")
-            for command in (["inspect", file], ["run", file, "--out", name], ["predict", name, file]):
+            for command in (
+                ["inspect", file],
+                ["run", file, "--out", name],
+                ["predict", name, file],
+            ):
                 seconds = timed(BIN / "bakeoff", *command, cwd=one, NUMBA_CACHE_DIR=cache)[0]
                 show(f"`bakeoff {command[0]}` on {name}", seconds)
 
@@ -88,10 +97,16 @@ def scaling(_names):
         words = pd.read_csv(tables.path_of("adult"), header=None, skipinitialspace=True)
         words = words.sample(1_000_000, replace=True, random_state=0)
         words.to_csv(Path(folder, "words.csv"), index=False)
-        print("| 1,000,000 rows | Read and check | `pandas.read_csv` | Ratio |\n| --- | ---: | ---: | ---: |")
+        print(
+            "| 1,000,000 rows | Read and check | `pandas.read_csv` "
+            "| Ratio |\n| --- | ---: | ---: | ---: |"
+        )
         for name, what in (("1m", "20 numeric columns"), ("words", "drawn from adult")):
             path = Path(folder, f"{name}.csv")
-            ours, bare = best_of_3(prepare, DataSpec(path=str(path)), 0), best_of_3(pd.read_csv, path)
+            ours, bare = (
+                best_of_3(prepare, DataSpec(path=str(path)), 0),
+                best_of_3(pd.read_csv, path),
+            )
             print(f"| {what} | {ours:.1f} s | {bare:.1f} s | {ours / bare:.1f} |", flush=True)
 
         print("\n| Algorithm | 100,000 rows | Memory | 1,000,000 rows | Memory | Growth |")

@@ -84,7 +84,9 @@ def write_study(folder, algorithms, datasets=None, **settings):
 
 def snakemake(folder, *arguments, root=ROOT, cores=2, **options):
     snakefile = ["--snakefile", root / "Snakefile", "--cores", cores]
-    return run("snakemake", *arguments, *snakefile, "--configfile", "study.yaml", cwd=folder, **options)
+    return run(
+        "snakemake", *arguments, *snakefile, "--configfile", "study.yaml", cwd=folder, **options
+    )
 
 
 def without_timing(path):

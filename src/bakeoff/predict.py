@@ -58,7 +58,7 @@ def as_text(cell: str) -> str:
 
 def _rules(model: Any) -> dict[int, str]:
     """For each node at which a row can stop, the rule that then fired."""
-    texts = {}
+    texts: dict[int, str] = {}
     for rule in walk(outline(model)):
         text = str(rule)
         if split := rule.end.children and rule.end.children[0].condition:

@@ -188,7 +188,9 @@ def test_guest(path, settings, tmp_path):
     guest = build(path, settings).fit(X, y)
     assert guest.score(NEW, NEW_Y) > 0.6
     bakeoff.save(guest, tmp_path / "guest.npz")
-    assert (bakeoff.load(tmp_path / "guest.npz").predict_proba(NEW) == guest.predict_proba(NEW)).all()
+    assert (
+        bakeoff.load(tmp_path / "guest.npz").predict_proba(NEW) == guest.predict_proba(NEW)
+    ).all()
 
 
 @pytest.mark.parametrize("model", [bakeoff.SVM(C=10), bakeoff.Perceptron()])

@@ -32,18 +32,34 @@ def test_li_hang_query_needs_backtracking(search, monkeypatch):
     assert distances[0] == pytest.approx(1.8028, abs=1e-4)
 
 
-@given(st.integers(0, 999), st.integers(30, 2500), st.integers(1, 20), st.sampled_from(["euclidean", "manhattan"]), st.booleans())
+@given(
+    st.integers(0, 999),
+    st.integers(30, 2500),
+    st.integers(1, 20),
+    st.sampled_from(["euclidean", "manhattan"]),
+    st.booleans(),
+)
 def test_both_searches_find_the_neighbours_of_a_naive_one(seed, rows, k, metric, numbers_only):
     (X, y), (new, _) = mixed(seed, rows), mixed(seed + 1, 20, missing=0)
     X = X[["length", "count"]] if numbers_only else X
-    scan, tree = (KNN(k=k, metric=metric, search=search).fit(X, y) for search in ("scan", "kd_tree"))
+    scan, tree = (
+        KNN(k=k, metric=metric, search=search).fit(X, y) for search in ("scan", "kd_tree")
+    )
     encoder = scan.encoder_
-    points, queries = (encoder.one_hot(*encoder.encode(to_table(f, scan.columns_))) for f in (X, new))
+    points, queries = (
+        encoder.one_hot(*encoder.encode(to_table(f, scan.columns_))) for f in (X, new)
+    )
     distances = cdist(queries, points, "sqeuclidean" if metric == "euclidean" else "cityblock")
-    for own, (_, a), (_, b) in zip(distances, scan.kneighbors(new), tree.kneighbors(new), strict=True):
+    for own, (_, a), (_, b) in zip(
+        distances, scan.kneighbors(new), tree.kneighbors(new), strict=True
+    ):
         last = np.sort(own)[k - 1]
         assert set(a) == set(b)
-        assert set(np.flatnonzero(own <= last * (1 + 1e-6))) <= set(a) <= set(np.flatnonzero(own <= last * (1 + 1e-4)))
+        assert (
+            set(np.flatnonzero(own <= last * (1 + 1e-6)))
+            <= set(a)
+            <= set(np.flatnonzero(own <= last * (1 + 1e-4)))
+        )
 
 
 @pytest.mark.parametrize("k", [1, 2, 4])

@@ -11,7 +11,11 @@ from support import mixed
 from bakeoff import MLP, BakeoffError
 from bakeoff.data.frames import to_table
 
-ACTIVATE = {"relu": lambda z: np.maximum(z, 0), "sigmoid": lambda z: 1 / (1 + np.exp(-z)), "tanh": np.tanh}
+ACTIVATE = {
+    "relu": lambda z: np.maximum(z, 0),
+    "sigmoid": lambda z: 1 / (1 + np.exp(-z)),
+    "tanh": np.tanh,
+}
 
 
 def loss(parameters, sizes, activation, inputs, y, alpha):
@@ -31,7 +35,9 @@ def loss(parameters, sizes, activation, inputs, y, alpha):
 def test_a_step_follows_the_numerical_gradient(activation, layers):
     X, y = mixed(rows=30)
     settings = {"optimizer": "sgd", "epochs": 1, "alpha": 0.5, "layers": layers, "units": 5}
-    start, moved = (MLP(activation=activation, learning_rate=rate, **settings).fit(X, y) for rate in (1e-30, 1))
+    start, moved = (
+        MLP(activation=activation, learning_rate=rate, **settings).fit(X, y) for rate in (1e-30, 1)
+    )
     before = start.network_.parameters.astype(float)
     inputs = start.encoder_.one_hot(*start.encoder_.encode(to_table(X)))
     numbers = start.seen_.argsort()[np.unique(y, return_inverse=True)[1]]

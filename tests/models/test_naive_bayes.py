@@ -41,11 +41,15 @@ def test_gaussian_as_scikit_learn():
 def test_bernoulli_as_scikit_learn():
     X, y = load_digits(return_X_y=True)
     expected = BernoulliNB(binarize=7, class_prior=smoothed_prior(y)).fit(X, y).predict_proba(X)
-    np.testing.assert_allclose(NaiveBayes(binarize=7).fit(X, y).predict_proba(X), expected, atol=1e-10)
+    np.testing.assert_allclose(
+        NaiveBayes(binarize=7).fit(X, y).predict_proba(X), expected, atol=1e-10
+    )
 
 
 def test_missing_cell_drops_out_of_the_product():
-    both = NaiveBayes().fit(X.assign(z=np.arange(15.0)), Y).predict_proba(X.assign(x2=None, z=np.nan))
+    both = (
+        NaiveBayes().fit(X.assign(z=np.arange(15.0)), Y).predict_proba(X.assign(x2=None, z=np.nan))
+    )
     np.testing.assert_allclose(both, NaiveBayes().fit(X[["x1"]], Y).predict_proba(X[["x1"]]))
 
 

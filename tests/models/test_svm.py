@@ -41,9 +41,14 @@ def test_as_libsvm(kernel, rows, columns, C, cache_mb):
     theirs = SVC(kernel=kernel, C=C, coef0=1).fit(X, y)
     ours = SVM(kernel=kernel, C=C, coef0=1, cache_mb=cache_mb, solver="smo").fit(X, y)
     settings = {"gamma": 1 / columns, "coef0": 1, "filter_params": True}
-    gram, beta = pairwise_kernels(theirs.support_vectors_, metric=kernel, **settings), theirs.dual_coef_[0]
+    gram, beta = (
+        pairwise_kernels(theirs.support_vectors_, metric=kernel, **settings),
+        theirs.dual_coef_[0],
+    )
     assert ours.converged_
-    assert ours.objectives_ == [pytest.approx(np.abs(beta).sum() - beta @ gram @ beta / 2, rel=1e-4)]
+    assert ours.objectives_ == [
+        pytest.approx(np.abs(beta).sum() - beta @ gram @ beta / 2, rel=1e-4)
+    ]
     assert np.mean(ours.predict(new) == theirs.predict(new)) >= 0.995
 
 
@@ -65,14 +70,18 @@ def test_ten_classes_on_raw_values_as_libsvm():
 @pytest.mark.parametrize(("columns", "C"), [(10, 0.01), (10, 1), (10, 10), (300, 0.1)])
 def test_primal_reaches_the_optimum_of_the_dual(columns, C):
     X, y, new = noisy(3000, columns)
-    primal, dual = (SVM(kernel="linear", C=C, solver=solver).fit(X, y) for solver in ("auto", "smo"))
+    primal, dual = (
+        SVM(kernel="linear", C=C, solver=solver).fit(X, y) for solver in ("auto", "smo")
+    )
     hinge = np.maximum(0, 1 - (2 * y - 1) * primal.decision_function(X)).sum()
     assert primal.converged_ and not primal.objectives_
     assert (primal.coef_**2).sum() / 2 + C * hinge == pytest.approx(dual.objectives_[0], rel=2e-3)
     assert np.mean(primal.predict(new) == dual.predict(new)) >= 0.99
 
 
-@pytest.mark.parametrize(("kernel", "C", "right", "train"), [("linear", 0.8, 304, 86.889), ("rbf", 0.85, 330, 97.185)])
+@pytest.mark.parametrize(
+    ("kernel", "C", "right", "train"), [("linear", 0.8, 304, 86.889), ("rbf", 0.85, 330, 97.185)]
+)
 def test_course_split(kernel, C, right, train):
     X, y = car()
     model = SVM(kernel=kernel, C=C, scale=False).fit(X[:1350], y[:1350])

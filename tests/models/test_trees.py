@@ -36,7 +36,9 @@ def has_gain(X, y, gain):
     return sizes[0] > 1 == sizes[1]
 
 
-@pytest.mark.parametrize(("name", "gain"), [("age", 0.083), ("job", 0.324), ("house", 0.420), ("credit", 0.363)])
+@pytest.mark.parametrize(
+    ("name", "gain"), [("age", 0.083), ("job", 0.324), ("house", 0.420), ("credit", 0.363)]
+)
 def test_loan_gains(name, gain):
     assert has_gain(LOAN[[name]], APPROVED, gain)
 
@@ -140,7 +142,11 @@ def assert_same_tree_as_j48(path, options, **settings):
         assert rows == (pytest.approx(float(their_rows), abs=0.006) if their_rows else None)
 
 
-VARIANTS = [([], {}), (["-U"], {"prune": False}), (["-S", "-M", "5"], {"subtree_raising": False, "min_rows": 5})]
+VARIANTS = [
+    ([], {}),
+    (["-U"], {"prune": False}),
+    (["-S", "-M", "5"], {"subtree_raising": False, "min_rows": 5}),
+]
 
 
 @pytest.mark.parametrize("name", [name for name in J48_SIZES if name.endswith("arff")])
@@ -155,13 +161,18 @@ def test_whole_tree_with_many_missing_cells(options, settings, tmp_path):
     header = [f"@attribute {name} {kind}" for name, kind in zip(X, kinds, strict=True)]
     rows = X.assign(y=y).to_csv(header=False, index=False, na_rep="?")
     path = tmp_path / "mixed.arff"
-    path.write_text("\n".join(["@relation r", *header, "@attribute y {k0,k1,k2,k3}", "@data", rows]))
+    path.write_text(
+        "\n".join(["@relation r", *header, "@attribute y {k0,k1,k2,k3}", "@data", rows])
+    )
     assert_same_tree_as_j48(path, options, **settings)
 
 
 def gini(y, left):
     sides = [y[left], y[~left]]
-    return sum(len(side) - (np.unique(side, return_counts=True)[1] ** 2).sum() / len(side) for side in sides)
+    return sum(
+        len(side) - (np.unique(side, return_counts=True)[1] ** 2).sum() / len(side)
+        for side in sides
+    )
 
 
 def every_split(column):
@@ -196,14 +207,18 @@ def test_cart_orders_many_categories_exactly_for_two_classes():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_pruning_path_is_that_of_scikit_learn(seed):
-    X, y = make_classification(2000, 6, n_informative=4, n_redundant=0, n_classes=3, flip_y=0.2, random_state=seed)
+    X, y = make_classification(
+        2000, 6, n_informative=4, n_redundant=0, n_classes=3, flip_y=0.2, random_state=seed
+    )
     X = X.astype(np.float32)  # what scikit-learn splits on; large leaves avoid tied splits
     theirs = DecisionTreeClassifier(min_samples_leaf=30, random_state=0)
     alphas = theirs.cost_complexity_pruning_path(X, y).ccp_alphas[1:]
     np.testing.assert_allclose(CART(ccp_alpha=0, min_rows=30).fit(X, y).pruning_path(), alphas)
     alpha = alphas[-8:-6].mean()
     expected = theirs.set_params(ccp_alpha=alpha).fit(X, y).predict_proba(X)
-    np.testing.assert_allclose(CART(ccp_alpha=alpha, min_rows=30).fit(X, y).predict_proba(X), expected)
+    np.testing.assert_allclose(
+        CART(ccp_alpha=alpha, min_rows=30).fit(X, y).predict_proba(X), expected
+    )
 
 
 def test_cart_prunes_noise_by_default():
@@ -234,5 +249,7 @@ def test_printed_rules_give_the_predictions(model, table):
     X = X[1::3].dropna() if isinstance(model, C45) else X[1::3]  # C4.5 blends branches instead
     rules = [re.fullmatch("IF (.+) THEN (.+)", rule).groups() for rule in model.rules()]
     for row, predicted in zip(X.to_dict("records"), model.predict(X), strict=True):
-        fired = [label for tests, label in rules if all(holds(t, row) for t in tests.split(" AND "))]
+        fired = [
+            label for tests, label in rules if all(holds(t, row) for t in tests.split(" AND "))
+        ]
         assert fired == [predicted]

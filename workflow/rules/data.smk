@@ -27,7 +27,7 @@ rule encode:
     priority: 100
     group:
         plan.group
-    threads: 1
+    threads: plan.reading_threads
     resources:
         mem_mb=plan.memory,
         runtime=plan.minutes,

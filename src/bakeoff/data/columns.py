@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from bakeoff.data.findings import Finding, counted, listed, quoted
 from bakeoff.data.numbers import BLANKS, Numbers, is_missing_word, looks_numeric, parse_numbers
+from bakeoff.data.parallel import each
 from bakeoff.data.sheet import Sheet
 from bakeoff.data.spec import Reading
 from bakeoff.data.table import LARGEST_NUMBER, Column
@@ -26,6 +28,15 @@ class Parsed:
 
     column: Column
     values: np.ndarray  # float64, as in Table.cells
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        missing = np.isnan(self.values)
+        return self.values[~missing] if missing.any() else self.values
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        return float(self.known.min()), float(self.known.max())
 
 
 def spelling(word: str) -> str:
@@ -44,19 +55,26 @@ class ColumnReader:
         """The columns at `numeric` and `text` have their kind given; the others' cells decide."""
         self.sheet, self.reading, self.findings = sheet, reading, sheet.findings
         self.numbers: dict[int, Numbers] = {}
-        for index, cells in enumerate(sheet.columns):
-            if index in numeric or (index not in text and _could_be_numbers(cells)):
-                numbers = parse_numbers(cells, reading.missing or [])
-                if index in numeric or self._is_numeric(index, numbers):
-                    self.numbers[index] = numbers
+        self.encoded: dict[int, pa.DictionaryArray] = {}
+
+        def parse(index: int) -> Numbers | None:
+            if index in numeric or (index not in text and _could_be_numbers(sheet.columns[index])):
+                return parse_numbers(sheet.columns[index], reading.missing or [])
+            self._encode(index)
+            return None
+
+        for index, numbers in enumerate(each(parse, range(len(sheet.columns)))):
+            if numbers and (index in numeric or self._is_numeric(index, numbers)):
+                self.numbers[index] = numbers
         self.marks = set().union(*(numbers.marks for numbers in self.numbers.values()))
         used = [word for numbers in self.numbers.values() for word in numbers.missing_words]
         self.missing = {*BLANKS, *used} if reading.missing is None else {"", *reading.missing}
 
     def _is_numeric(self, index: int, numbers: Numbers) -> bool:
-        n_strays, known = len(numbers.strays), numbers.values[~np.isnan(numbers.values)]
-        if n_strays == 0 or n_strays >= len(known):
-            return n_strays == 0 and len(known) > 0
+        if (n_strays := len(numbers.strays)) == 0:
+            return not np.isnan(numbers.values).all()
+        if n_strays >= len(known := numbers.values[~np.isnan(numbers.values)]):
+            return False
         n_words = len(self.sheet.columns[index].take(numbers.strays).unique())
         if len(np.unique(known[:10_000])) > 20:
             is_numeric = n_words <= 2 or n_strays <= 0.05 * len(known)
@@ -71,7 +89,7 @@ class ColumnReader:
     def numeric(self, index: int) -> Parsed:
         numbers, cells = self.numbers[index], self.sheet.columns[index]
         values = numbers.with_mark(self._mark(index) if len(numbers.unclear) else ".", cells)
-        huge = np.flatnonzero(np.abs(values) > LARGEST_NUMBER)
+        huge = np.flatnonzero((values > LARGEST_NUMBER) | (values < -LARGEST_NUMBER))
         values[huge] = np.nan
         if len(strays := np.union1d(numbers.strays, huge)):
             where = f"{counted(len(strays), 'cell')} as missing: {self._cells_at(index, strays)}"
@@ -99,12 +117,20 @@ class ColumnReader:
 
     def words(self, index: int) -> tuple[pa.Array, np.ndarray]:
         """The distinct cells that are not missing, and each row's position among them, or -1."""
-        cells = self.sheet.columns[index].cast(pa.string()).fill_null("").dictionary_encode()
+        cells = self._encode(index)
         declared = self.sheet.declared.get(self.sheet.names[index], [])
         missing = pa.array(self.missing - set(declared), pa.string())
         known = ~np.asarray(pc.is_in(cells.dictionary, missing))
-        position = np.where(known, np.cumsum(known) - 1, -1)
-        return cells.dictionary.filter(known), position[cells.indices.to_numpy()]
+        codes = cells.indices.to_numpy()
+        if not known.all():
+            codes = np.where(known, np.cumsum(known, dtype=np.int32) - 1, -1).take(codes)
+        return cells.dictionary.filter(known), codes
+
+    def _encode(self, index: int) -> pa.DictionaryArray:
+        if index not in self.encoded:
+            cells = self.sheet.columns[index].cast(pa.string()).fill_null("")
+            self.encoded[index] = cells.dictionary_encode().combine_chunks()
+        return self.encoded[index]
 
     def categorical(self, index: int, as_written: bool) -> Parsed:
         name, (distinct, codes) = self.sheet.names[index], self.words(index)
@@ -115,9 +141,9 @@ class ColumnReader:
         if name in self.sheet.declared:
             return self.coded(index, Column(name, "categorical", tuple(self.sheet.declared[name])))
         if not as_written:
-            words = self._one_spelling(index, words, np.bincount(codes + 1)[1:])
+            words = self._one_spelling(index, words, codes)
         column = Column(name, "categorical", tuple(sorted(set(words))))
-        return Parsed(column, _codes_of(words, column)[codes])
+        return Parsed(column, _codes_of(words, column).take(codes))
 
     def coded(self, index: int, column: Column) -> Parsed:
         """Cells as the levels of a column that is already defined; any other is missing."""
@@ -129,9 +155,11 @@ class ColumnReader:
         rows = np.flatnonzero(np.isnan(parsed.values) & (self.words(index)[1] >= 0))
         return f"{counted(len(rows), 'cell')} ({self._cells_at(index, rows)})" if len(rows) else ""
 
-    def _one_spelling(self, index: int, words: list[str], counts: np.ndarray) -> list[str]:
+    def _one_spelling(self, index: int, words: list[str], codes: np.ndarray) -> list[str]:
         """Male, male and MALE become the commonest of them. Short codes such as Aa stay apart."""
-        families = defaultdict(list)
+        if len(set(map(spelling, words))) == len(words):
+            return words
+        families, counts = defaultdict(list), np.bincount(codes + 1)[1:]
         for word in (words[position] for position in np.argsort(-counts, kind="stable")):
             key = spelling(word)
             families[key if len(key) > 2 or key == "no" or key.isdigit() else word].append(word)
@@ -152,10 +180,10 @@ class ColumnReader:
         self.findings.append(Finding(code, f"Column {quoted(name)} {predicate}", name))
 
 
-def _could_be_numbers(cells: pa.Array) -> bool:
+def _could_be_numbers(cells: pa.ChunkedArray) -> bool:
     if cells.type != pa.string():
         return True
-    sample = cells.take(np.linspace(0, len(cells) - 1, min(len(cells), 60), dtype=int)).to_pylist()
+    sample = [cells[row].as_py() for row in range(0, len(cells), len(cells) // 60 + 1)]
     known = [cell for cell in sample if not is_missing_word(cell)]
     return len(known) < 5 or 3 * sum(map(looks_numeric, known)) > len(known)
 

@@ -1,6 +1,7 @@
 """Delimited text: finding the separator and the table, then parsing it with Arrow."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -12,26 +13,31 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from bakeoff.data.limits import check_shape
+from bakeoff.data.parallel import each
 from bakeoff.data.sheet import HEAD, Sheet, make_sheet, ragged, skipped, table_start
 from bakeoff.data.spec import Reading
 from bakeoff.errors import BakeoffError
 
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}  # the earlier wins a tie
+BLOCK = 1 << 21  # bytes, and so the longest row
 
 
-def read_delimited(text: str, reading: Reading, known: Collection[str]) -> Sheet:
-    """`text` has line feeds for line ends."""
+def read_delimited(data: bytes, reading: Reading, known: Collection[str]) -> Sheet:
+    """`data` is UTF-8, and each of its lines ends with a line feed."""
+    as_array = np.frombuffer(data, np.uint8)
+    blocks = (as_array[start : start + BLOCK] for start in range(0, len(data), BLOCK))
+    n_lines = sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+    check_shape(n_lines, 1)
     offset = reading.skip_lines or 0
-    if offset:
-        text = "".join(text.split("\n", offset)[offset:])
-    head = [line[0] for line in islice(re.finditer(r".*\n|.+", text), HEAD)]
-    check_shape(text.count("\n"), 1)
+    head = [line.decode() for line in islice(io.BytesIO(data), offset, offset + HEAD)]
     separator = SEPARATORS[reading.separator] if reading.separator else _separator(head, known)
     if separator == " ":
-        words = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(pa.array(text.split("\n"))))
-        text = "\n".join(pc.binary_join(words, " ").to_pylist())
-    elif re.search(f'{re.escape(separator)} +"', "".join(head)):  # Arrow sees no padded quote
-        text = re.sub(f'{re.escape(separator)} +"', f'{separator}"', text)
+        words = pc.ascii_split_whitespace(
+            pc.ascii_trim_whitespace(pa.array(data.split(b"\n"), "string"))
+        )
+        data = "\n".join(pc.binary_join(words, " ").to_pylist()).encode()
+    elif re.search(padded_quote := f'{re.escape(separator)} +"', "".join(head)):
+        data = re.sub(padded_quote.encode(), f'{separator}"'.encode(), data)  # Arrow would miss it
 
     rows, ends = _parse(head, separator)
     if not any(cell.strip() for row in rows for cell in row):
@@ -40,10 +46,12 @@ def read_delimited(text: str, reading: Reading, known: Collection[str]) -> Sheet
     width = _usual_width(rows[start + 1 :])[0] or len(rows[start])
     if len(rows) == start + 3 and len(rows[start]) in map(len, rows[start + 1 :]):
         width = len(rows[start])
-    check_shape(text.count("\n"), width)
-    body = "".join(text.split("\n", ends[start])[ends[start] :])
-    columns, lines, footer = _parse_body(body, separator, width, offset + ends[start] + 1)
-    sheet = make_sheet(rows[start], columns, np.append(offset + ends[start], lines), reading, known)
+    check_shape(n_lines, width)
+    above = offset + ends[start]
+    columns, lines, footer = _parse_body(data, separator, width, above, n_lines)
+    if b" " in data or (separator != "\t" and b"\t" in data) or not data.isascii():
+        columns = each(pc.utf8_trim_whitespace, columns)
+    sheet = make_sheet(rows[start], columns, np.append(above, lines), reading, known)
     sheet.separator = separator
     sheet.findings[:0] = skipped(rows[:start], "above") + skipped(footer, "below")
     return sheet
@@ -71,7 +79,7 @@ def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
 def _separator(head: list[str], known: Collection[str]) -> str:
     if head and head[0].strip().strip('"') in known:
         return ","  # a file of one column
-    fits = {}
+    fits: dict[str, float] = {}
     for separator in SEPARATORS.values():
         width, share = _usual_width(_parse(head, separator)[0])
         if width > 1 and not (separator == " " and max(fits.values(), default=0) >= 0.3):
@@ -80,36 +88,40 @@ def _separator(head: list[str], known: Collection[str]) -> str:
 
 
 def _parse_body(
-    text: str, separator: str, width: int, first_line: int
-) -> tuple[list[pa.Array], np.ndarray, list[list[str]]]:
-    """Columns of text, the line of each row, and any notes below the table."""
-    if not text.strip():
-        return [pa.array([], pa.string())] * width, np.zeros(0, int), []
-    odd = []  # rows with another number of fields
+    data: bytes, separator: str, width: int, above: int, n_lines: int
+) -> tuple[list[pa.ChunkedArray], np.ndarray, list[list[str]]]:
+    """Below the first `above` lines: columns of text, each row's line, and notes after the table."""
+    body = pa.py_buffer(data)[sum(map(len, islice(io.BytesIO(data), above))) :]
+    if not body.size:
+        return [pa.chunked_array([], pa.string())] * width, np.zeros(0, int), []
+    names, odd = [str(index) for index in range(width)], []  # odd rows have another width
 
     def note(row: pyarrow.csv.InvalidRow) -> str:
         odd.append(row)
-        return "skip"
+        return "skip" if row.number else "error"  # with threads, rows have no number
 
-    names, data = [str(index) for index in range(width)], text.encode()
-    table = pyarrow.csv.read_csv(
-        pa.py_buffer(data),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=note,
-        ),
-        pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, "string")),
-    )
-    columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
-    is_row = np.ones(len(table) + len(odd), bool)
+    def parse(use_threads: bool) -> list[pa.ChunkedArray]:
+        odd.clear()
+        layout = {"delimiter": separator, "newlines_in_values": b'"' in data}
+        return pyarrow.csv.read_csv(
+            body,
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=use_threads, block_size=BLOCK),
+            pyarrow.csv.ParseOptions(ignore_empty_lines=False, invalid_row_handler=note, **layout),
+            pyarrow.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, "string")
+            ),
+        ).columns
+
+    try:
+        columns = parse(use_threads=body.size > BLOCK)
+    except pa.ArrowInvalid:
+        columns = parse(use_threads=False)
+    is_row = np.ones(len(columns[0]) + len(odd), bool)
     is_row[[row.number - 1 for row in odd]] = False
     spans = np.ones(len(is_row), int)  # lines that each row takes
-    if '"' in text and len(is_row) < text.count("\n") + (not text.endswith("\n")):
+    if len(is_row) < n_lines - above:
         spans[is_row] += sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
-    lines = first_line + np.cumsum(spans) - spans
+    lines = above + 1 + np.cumsum(spans) - spans
     for row in np.flatnonzero(spans[is_row] > 1)[:1000]:
         _refuse_open_quote([c[row].as_py() for c in columns], separator, lines[is_row][row])
 

@@ -29,7 +29,8 @@ def _shuffled_by_class(
     labels: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator, large_first: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's group, and the groups in dealing order."""
-    rows = np.arange(len(labels))
+    rows: np.ndarray = np.arange(len(labels))
+    sizes: np.ndarray
     if groups is None:
         first_row, group_of_row, sizes = rows, rows, np.ones(len(rows))
     else:

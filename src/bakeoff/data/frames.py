@@ -31,7 +31,7 @@ def to_table(data: Any, known: tuple[Column, ...] | None = None) -> Table:
         cells = data if is_array else data.to_numpy(np.float64)
     else:
         columns, cells = _encode_columns(data, known)
-    cells = np.require(cells, np.float64, "CWE")
+    cells = np.require(cells, np.float64, ["C", "W", "E"])
     with np.errstate(over="ignore"):
         surely_fine = np.vdot(cells, cells) < LARGEST_NUMBER  # one quick pass, if nothing is NaN
     if not surely_fine and (np.abs(cells) > LARGEST_NUMBER).any():

@@ -43,7 +43,7 @@ class Numbers:
     missing_words: set[str]
     unit: str = ""
 
-    def with_mark(self, mark: str, cells: pa.Array) -> np.ndarray:
+    def with_mark(self, mark: str, cells: pa.ChunkedArray) -> np.ndarray:
         if mark == "," and len(self.unclear):
             has_comma = np.asarray(pc.match_substring(cells.take(self.unclear), ","))
             as_read = self.values[self.unclear]
@@ -53,10 +53,10 @@ class Numbers:
         return self.values
 
 
-def parse_numbers(cells: pa.Array, also_missing: list[str]) -> Numbers:
+def parse_numbers(cells: pa.ChunkedArray, also_missing: list[str]) -> Numbers:
     nothing = np.zeros(0, int)
     if cells.type == pa.float64():
-        return Numbers(np.array(cells), nothing, nothing, set(), set())
+        return Numbers(_as_array(cells), nothing, nothing, set(), set())
     if not also_missing and (plain := _plain(cells, set())):
         return plain
     is_missing = pc.is_in(cells, pa.array([*MISSING_WORDS, *also_missing]))
@@ -65,11 +65,15 @@ def parse_numbers(cells: pa.Array, also_missing: list[str]) -> Numbers:
     return _plain(cells, words) or _spelled(cells, words)
 
 
-def _plain(cells: pa.Array, missing_words: set[str]) -> Numbers | None:
+def _as_array(numbers: pa.ChunkedArray) -> np.ndarray:
+    return np.require(numbers.to_numpy(), requirements=["W"])
+
+
+def _plain(cells: pa.ChunkedArray, missing_words: set[str]) -> Numbers | None:
     """The quick way, for a column that holds only what a program would write."""
     try:
         cells[:1000].cast(pa.float64())  # a cast that fails is slow, so try a few first
-        values = np.array(cells.cast(pa.float64()))
+        values = _as_array(cells.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
     if np.isnan(values).sum() > cells.null_count and not missing_words:
@@ -77,17 +81,20 @@ def _plain(cells: pa.Array, missing_words: set[str]) -> Numbers | None:
     rows, marks = np.zeros(0, int), set()
     for part in (cells[:1000], cells):  # the first cells mostly prove that the point is decimal
         rows = np.flatnonzero(pc.match_substring(part, ".").fill_null(False))
-        if not pc.all(
-            pc.match_substring_regex(part.take(rows), _TWO_READINGS), min_count=0
-        ).as_py():
+        if (
+            len(rows)
+            and not pc.all(
+                pc.match_substring_regex(part.take(rows), _TWO_READINGS), min_count=0
+            ).as_py()
+        ):
             rows, marks = rows[:0], {"."}
             break
     return Numbers(values, rows[:0], rows, marks, missing_words)
 
 
-def _spelled(cells: pa.Array, missing_words: set[str]) -> Numbers:
+def _spelled(cells: pa.ChunkedArray, missing_words: set[str]) -> Numbers:
     """Works on the distinct cells."""
-    encoded = cells.dictionary_encode()
+    encoded = cells.dictionary_encode().combine_chunks()
     text, unit = encoded.dictionary, ""
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         text = pc.utf8_normalize(text, "NFKC")

@@ -12,6 +12,7 @@ from bakeoff.data.findings import Finding, counted, listed, quoted
 from bakeoff.data.folds import draw_share
 from bakeoff.data.labels import check_classes, class_findings
 from bakeoff.data.matching import read_like
+from bakeoff.data.parallel import each
 from bakeoff.data.read import read_sheet
 from bakeoff.data.rows import find_copies, holdout_findings, merge_groups
 from bakeoff.data.screening import LeakTest, unusable
@@ -100,9 +101,8 @@ class _Source:
         classes = [word for word in order if word in words]
         classes += sorted(set(words) - set(classes), key=_natural_order)
         if len(lines := self.sheet.lines[codes < 0]):
-            message = (
-                f"Left out {counted(len(lines), 'row')} without a label: line {listed(lines)}."
-            )
+            rows = counted(len(lines), "row")
+            message = f"Left out {rows} without a label: line {listed(lines.tolist())}."
             self.findings.append(Finding("unlabelled", message))
         position = np.array([*map(classes.index, words), -1], np.int32)
         return position[codes], tuple(classes)
@@ -160,9 +160,12 @@ class _Source:
                 "add columns of numbers or categories, or list one under keep."
             )
         cells = np.empty((len(kept[0].values), len(kept)))
-        for start in range(0, len(cells), 4096):  # a block at a time stays in the cache
-            block = [parsed.values[start : start + 4096] for parsed in kept]
-            cells[start : start + 4096] = np.array(block).T
+
+        def fill(start: int) -> None:  # a block at a time stays in the cache
+            rows = slice(start, start + 8192)
+            cells[rows] = np.array([parsed.values[rows] for parsed in kept]).T
+
+        each(fill, range(0, len(cells), 8192))
         return Table(tuple(parsed.column for parsed in kept), cells)
 
     def _without_leaks(self, kept: list[Parsed], doubted: list[Parsed]) -> list[Parsed]:
@@ -196,11 +199,11 @@ def _natural_order(label: str) -> tuple[int, str]:
 
 
 def _describe(parsed: Parsed, used: bool) -> dict[str, Any]:
-    column, known = parsed.column, parsed.values[~np.isnan(parsed.values)]
+    column, known = parsed.column, parsed.known
     facts: dict[str, Any] = {"name": column.name, "kind": column.kind}
     facts |= {"missing": len(parsed.values) - len(known), "used": used}
     if used and column.kind == "numeric" and len(known):
-        facts["range"] = [float(known.min()), float(known.max())]
+        facts["range"] = list(parsed.span)
     elif used:
         facts["levels"] = list(column.levels)
     return facts
@@ -232,7 +235,9 @@ def _with_holdout(
         groups = target.groups
         if groups is not None:
             groups = np.append(groups, groups.max() + 1 + np.arange(len(cells)))
-        target = Target(np.append(target.labels, np.int32(cells[:, -1])), target.classes, groups)
+        target = Target(
+            np.append(target.labels, cells[:, -1].astype(np.int32)), target.classes, groups
+        )
     if holdout.fraction:
         rng = np.random.default_rng([seed, 1])
         held_out = draw_share(target.labels, target.groups, holdout.fraction, rng)

@@ -50,22 +50,23 @@ def read_sheet(path: Path, reading: Reading, known: Collection[str] = ()) -> She
 
 
 def _read_text(data: bytes, reading: Reading, known: Collection[str]) -> Sheet:
-    encodings = [reading.encoding] if reading.encoding else []
-    decoded = UnicodeDammit(data, encodings, user_encodings=["utf-8", "windows-1252"])
-    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", text[:4096])) > max(2, len(text[:4096]) // 50):
+    used = "utf-8"
+    if reading.encoding or not data.isascii():
+        encodings = [reading.encoding] if reading.encoding else []
+        text = UnicodeDammit(data, encodings, user_encodings=["utf-8", "windows-1252"])
+        data = unicodedata.normalize("NFC", text.unicode_markup or "").encode(errors="replace")
+        used = text.original_encoding or used
+    if len(re.findall(rb"[\x00-\x08\x0e-\x1a]", data[:4096])) > max(2, len(data[:4096]) // 50):
         raise BakeoffError(
             "The file is binary; give delimited text, ARFF, XLSX or Parquet, or set encoding."
         )
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
-    if "\r" in text or "\0" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    if re.match(r"(\s*+%.*+)*+\s*+@relation", text, re.I):
-        sheet = _read_arff(text)
+    for old, new in ((b"\r\n", b"\n"), (b"\r", b"\n"), (b"\0", b"")):
+        data = data.replace(old, new) if old[:1] in data else data
+    if re.match(rb"(?:\s*+%.*+)*+\s*+@relation", data, re.I):
+        sheet = _read_arff(data.decode())
     else:
-        sheet = read_delimited(text, reading, known)
-    if not codecs.lookup(used).name.startswith("utf") and used != (reading.encoding or "").lower():
+        sheet = read_delimited(data if data.endswith(b"\n") else data + b"\n", reading, known)
+    if not codecs.lookup(used).name.startswith("utf") and used != reading.encoding:
         message = (
             f"The file is not UTF-8 and was read as {used}; if letters look wrong, set encoding."
         )
@@ -90,7 +91,9 @@ def _read_arff(text: str) -> Sheet:
     for index, (name, kind) in enumerate(content["attributes"]):
         cells = [row[index] for row in content["data"]]
         columns.append(
-            pa.array(cells, pa.float64()) if kind == "NUMERIC" else _text(pa.array(cells))
+            pa.chunked_array([cells], pa.float64())
+            if kind == "NUMERIC"
+            else _text(pa.chunked_array([cells], pa.string()))
         )
         if isinstance(kind, list):
             declared[name] = list(dict.fromkeys(level.strip() for level in kind if level))
@@ -109,7 +112,6 @@ def _read_parquet(data: bytes) -> Sheet:
     check_limit("bytes", sum(group.total_byte_size for group in groups), "Unpacked, the file")
     table, columns = file.read(use_threads=False), []
     for name, column in zip(table.column_names, table.columns, strict=True):
-        column = column.combine_chunks()
         if pa.types.is_nested(column.type):
             raise BakeoffError(f"Column {quoted(name)} holds lists or records; flatten it.")
         if pa.types.is_boolean(column.type):
@@ -118,7 +120,7 @@ def _read_parquet(data: bytes) -> Sheet:
     return Sheet(table.column_names, columns, np.arange(1, len(table) + 1))
 
 
-def _text(column: pa.Array) -> pa.Array:
+def _text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
 
 
@@ -139,7 +141,8 @@ def _read_workbook(data: bytes, reading: Reading, known: Collection[str]) -> She
         raise BakeoffError("The workbook is empty; give a table with rows.")
     start = table_start(rows[:HEAD], reading)
     body = [
-        pa.array([row[i] for row in rows[start + 1 :]], pa.string()) for i in range(len(rows[0]))
+        pa.chunked_array([[row[i] for row in rows[start + 1 :]]], pa.string())
+        for i in range(len(rows[0]))
     ]
     sheet = make_sheet(rows[start], body, offset + 1 + np.arange(start, len(rows)), reading, known)
     sheet.findings[:0] = skipped(rows[:start], "above")
@@ -165,6 +168,6 @@ def _check_workbook_size(data: bytes) -> None:
 
 def _cell_text(cell: object) -> str:
     if not isinstance(cell, float):
-        return unicodedata.normalize("NFC", str(cell))
+        return unicodedata.normalize("NFC", str(cell)).strip()
     text = repr(cell).removesuffix(".0")
     return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.2340 is never 1,234

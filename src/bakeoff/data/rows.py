@@ -3,6 +3,7 @@
 import numpy as np
 
 from bakeoff.data.findings import Finding, counted, quoted
+from bakeoff.data.parallel import each
 from bakeoff.data.table import Column, Table
 
 SAMPLE = 20_000
@@ -13,10 +14,13 @@ def row_keys(table: Table) -> np.ndarray:
     keys = np.empty(len(table), np.uint64)
     rng = np.random.default_rng(0)
     factors = rng.integers(2**64, size=len(table.columns), dtype=np.uint64) | np.uint64(1)
-    for start in range(0, len(table), 4096):
+
+    def fill(start: int) -> None:
         bits = (table.cells[start : start + 4096] + 0.0).view(np.uint64)  # -0 becomes 0
         bits = (bits ^ bits >> 32) * factors
         keys[start : start + 4096] = (bits ^ bits >> 29) @ factors
+
+    each(fill, range(0, len(table), 4096))
     return keys
 
 
@@ -43,7 +47,7 @@ def _repeats_are_expected(table: Table, sizes: np.ndarray) -> bool:
     n_rows, combinations = len(table), 1.0
     for values in table.cells[:: n_rows // SAMPLE + 1].T:
         shares = np.unique(values, return_counts=True)[1] / len(values)
-        combinations /= shares @ shares  # the effective number of values
+        combinations /= float(shares @ shares)  # the effective number of values
         if combinations > 5 * n_rows:
             return False
     unseen = np.exp(-n_rows / combinations)
@@ -103,5 +107,8 @@ def _shift(column: Column, train: np.ndarray, test: np.ndarray) -> tuple[float, 
         codes = [np.nan_to_num(rows, nan=len(column.levels)).astype(int) for rows in (train, test)]
         shares = [np.bincount(rows, minlength=len(conditions)) / len(rows) for rows in codes]
     at = np.abs(shares[1] - shares[0]).argmax()
-    how = f"{conditions[at]} in {shares[1][at]:.0%} of its test rows and {shares[0][at]:.0%} of its training rows"
+    how = (
+        f"{conditions[at]} in {shares[1][at]:.0%} of its test rows "
+        f"and {shares[0][at]:.0%} of its training rows"
+    )
     return float(abs(shares[1][at] - shares[0][at])), column.name, how

@@ -24,11 +24,10 @@ SAMPLE = 4000
 
 def unusable(parsed: Parsed) -> Finding | None:
     """Why a column can teach nothing, judged without the classes."""
-    name, values = parsed.column.name, parsed.values
-    known = values[~np.isnan(values)]
+    name, values, known = parsed.column.name, parsed.values, parsed.known
     if len(known) == 0:
         code, what = "empty", "is empty"
-    elif len(known) > len(values) - 2 and known.min() == known.max():
+    elif len(known) > len(values) - 2 and len(set(parsed.span)) == 1:
         code, what = "constant", "has one value only"
     elif found := (_number_role if parsed.column.kind == "numeric" else _text_role)(parsed, known):
         code, what = found
@@ -39,9 +38,9 @@ def unusable(parsed: Parsed) -> Finding | None:
 
 def _number_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
     name, size = parsed.column.name, len(known)
-    if known.min() == known.max():
+    if len(set(parsed.span)) == 1:
         return "constant", "has one value wherever it is filled"
-    if TIME_NAME.search(name) and _are_times(known.min(), known.max()):
+    if TIME_NAME.search(name) and _are_times(*parsed.span):
         return "time", "holds time stamps"
     if size < 10 or (known[:1000] % 1).any():
         return None
@@ -49,9 +48,9 @@ def _number_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
     if ID_NAME.search(name) and head > min(0.9 * size, max(20, min(size, 5000) / 50)):
         repeats = "" if head == min(size, 5000) else " (name it as group to keep its rows together)"
         return "identifier", f"is an identifier{repeats}"
-    steps, extent = np.diff(known), known.max() - known.min() + 1
+    extent = parsed.span[1] - parsed.span[0] + 1
     if head == min(size, 5000) and (
-        extent <= 1.2 * size or (extent < 5 * size and steps.min() > 0)
+        extent <= 1.2 * size or (extent < 5 * size and np.diff(known).min() > 0)
     ):
         return "identifier", "numbers the rows"
     return None
@@ -68,6 +67,8 @@ def _text_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
     sample = parsed.column.levels[:: len(parsed.column.levels) // 100 + 1]
     if sum(bool(TIME.match(word)) for word in sample) > 0.8 * len(sample):
         return "time", "holds dates or times"
+    if len(parsed.column.levels) < 10:
+        return None
     distinct, size = np.count_nonzero(np.bincount(known.astype(int))), len(known)
     if (
         distinct == size >= 10
@@ -142,5 +143,5 @@ class LeakTest:
             counts = np.zeros((len(distinct), self.y.max() + 1), np.int32)
             np.add.at(counts, (codes, self.y[train]), 1)
             nearest = ((distinct[1:] + distinct[:-1]) / 2).searchsorted(values[test])
-            wrong += np.count_nonzero(counts.argmax(axis=1)[nearest] != self.y[test])
+            wrong += int((counts.argmax(axis=1)[nearest] != self.y[test]).sum())
         return 1 - wrong / (len(self.y) - np.bincount(self.y).max())

@@ -22,7 +22,7 @@ HEAD = 200  # rows from which the layout is worked out
 @dataclass
 class Sheet:
     names: list[str]
-    columns: list[pa.Array]  # trimmed text, or float64 and times where the format has types
+    columns: list[pa.ChunkedArray]  # trimmed text, or float64 where the format has types
     lines: np.ndarray  # where each row stands in the file, from 1
     has_header: bool = True
     declared: dict[str, list[str]] = field(default_factory=dict)  # ARFF's categories
@@ -87,16 +87,18 @@ def skipped(rows: Sequence[Sequence[str]], where: str) -> list[Finding]:
 
 def make_sheet(
     first: list[str],
-    body: list[pa.Array],
+    columns: list[pa.ChunkedArray],
     lines: np.ndarray,
     reading: Reading,
     known: Collection[str],
 ) -> Sheet:
     """From the first row, which may be a header, and the rest. `known` names mark a header."""
     first = [unicodedata.normalize("NFC", cell).strip() for cell in first]
-    columns = [pc.utf8_trim_whitespace(column) for column in body]
-    lengths = [pc.binary_length(column).to_numpy() for column in columns]
-    in_use = [bool(length.any()) for length in lengths]
+    in_use = [_filled(column[:HEAD]).any() or _filled(column).any() for column in columns]
+    has_cells = np.zeros(len(lines) - 1, bool)
+    for column in columns:
+        if not has_cells.all():
+            has_cells |= _filled(column)
     while len(first) > len(columns) and not first[-1]:
         first.pop()
     if len(first) == len(columns) - 1:
@@ -108,15 +110,19 @@ def make_sheet(
 
     kept = [index for index in range(len(first)) if first[index] or in_use[index]]
     sheet = Sheet([first[index] for index in kept], [columns[index] for index in kept], lines[1:])
-    sheet.keep_rows(np.logical_or.reduce([length > 0 for length in lengths]))
+    sheet.keep_rows(has_cells)
     sheet.has_header = _is_header(sheet, known) if reading.header is None else reading.header
     if sheet.has_header:
         _drop_other_rows(sheet)
     else:
         pairs = zip(sheet.names, sheet.columns, strict=True)
-        sheet.columns = [pa.concat_arrays([pa.array([cell]), column]) for cell, column in pairs]
+        sheet.columns = [pa.chunked_array([[cell], *column.chunks]) for cell, column in pairs]
         sheet.names, sheet.lines = [""] * len(kept), np.append(lines[0], sheet.lines)
     return sheet
+
+
+def _filled(column: pa.ChunkedArray) -> np.ndarray:
+    return pc.binary_length(column).to_numpy() > 0
 
 
 def ragged(line: int, found: int, expected: int) -> BakeoffError:
@@ -140,13 +146,15 @@ def _is_header(sheet: Sheet, known: Collection[str]) -> bool:
             continue
         if is_numeric:
             votes += -1 if looks_numeric(cell) else 2
-        elif pc.index(column, cell).as_py() >= 0:
+        elif pc.index(column[:20_000], cell).as_py() >= 0:
             votes -= 1
         elif 2 * len(column[:HEAD].unique()) <= len(column[:HEAD]):
             votes += 1
     steps = np.diff([int(cell) for cell in sheet.names if cell.isdecimal()])
     counts_up = len(steps) >= 2 and (steps == 1).all()  # names such as 0, 1, 2, or years
-    last_is_new = len(sheet.lines) > 10 and pc.index(sheet.columns[-1], sheet.names[-1]).as_py() < 0
+    last_is_new = (
+        len(sheet.lines) > 10 and sheet.names[-1] not in sheet.columns[-1][:2000].to_pylist()
+    )
     is_named = not {loose(name) for name in known}.isdisjoint(map(loose, sheet.names))
     return votes >= 0 or is_named or (counts_up and last_is_new)
 
@@ -165,7 +173,8 @@ def _drop_other_rows(sheet: Sheet) -> None:
             reasons[len(column) - 1] = "totals"
     repeats = np.flatnonzero(pc.equal(sheet.columns[-1], sheet.names[-1]))
     for name, column in zip(sheet.names, sheet.columns, strict=True):
-        repeats = repeats[np.asarray(pc.equal(column.take(repeats), name))]
+        if len(repeats):
+            repeats = repeats[np.asarray(pc.equal(column.take(repeats), name))]
     reasons |= dict.fromkeys(
         repeats.tolist() if len(repeats) < len(sheet.lines) / 4 else [], "names"
     )
@@ -174,7 +183,9 @@ def _drop_other_rows(sheet: Sheet) -> None:
         lines = [sheet.lines[row] for row in reasons if reasons[row] == reason]
         message = f"Left out line {listed(lines)}, which holds {reason} and not data."
         sheet.findings.append(Finding("skipped_lines", message))
-    sheet.keep_rows(~np.isin(np.arange(len(sheet.lines)), list(reasons)))
+    is_data = np.ones(len(sheet.lines), bool)
+    is_data[list(reasons)] = False
+    sheet.keep_rows(is_data)
 
 
 def name_columns(sheet: Sheet, given: list[str] | None) -> None:

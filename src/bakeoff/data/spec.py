@@ -3,9 +3,10 @@
 Every scalar arrives from YAML as text, so `010`, `yes` and `NA` stay as they were typed.
 """
 
+import codecs
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator, model_validator
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 
@@ -58,6 +59,14 @@ class Reading(Strict):
     skip_lines: Annotated[int, Field(ge=0)] | None = None
     missing: list[str] | None = None
     columns: list[str] | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _known(cls, name: str | None) -> str | None:
+        try:
+            return name and codecs.lookup(name).name
+        except LookupError:
+            raise ValueError(f"{name!r} is no encoding; give one such as cp1251 or gbk") from None
 
 
 class DataSpec(Reading):

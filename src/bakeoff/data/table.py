@@ -44,21 +44,33 @@ class Table:
 
     @cached_property
     def ranks(self) -> np.ndarray:
-        """(columns, rows) int32: 0 for a missing cell, else a number that orders the values.
+        """(rows, columns) int32: 0 for a missing cell, else a number that orders the values.
 
         Columns are sorted once for all folds. Only the order of two ranks means anything, so a
         fold learns nothing from the rows outside it.
         """
         if self.origin is not None:
             table, rows = self.origin
-            return table.ranks.take(rows, axis=1)
-        ranks = np.empty(self.cells.shape[::-1], np.int32)
-        for start in range(0, len(self.columns), 8):  # eight cells share a cache line
-            block = self.cells[:, start : start + 8].T.copy()
-            for index, values in enumerate(block, start):
-                is_numeric = self.columns[index].kind == "numeric"
-                ranks[index] = _rank(values) if is_numeric else np.fmax(values + 1, 0)
+            return table.ranks.take(rows, axis=0)
+        numeric, ranks = self.is_kind("numeric"), np.empty(self.cells.shape, np.int32)
+        if not numeric.all():
+            with np.errstate(invalid="ignore"):  # numeric columns are written again below
+                np.fmax(self.cells, -1, out=ranks, casting="unsafe")
+            ranks += 1
+        if numeric.any():
+            by_column = transposed(self.cells)
+            for column in np.flatnonzero(numeric):
+                by_column[column] = _rank(by_column[column])
+            np.copyto(ranks, by_column.T, "unsafe", where=True if numeric.all() else numeric)
         return ranks
+
+
+def transposed(matrix: np.ndarray) -> np.ndarray:
+    """A transposed copy of a long matrix, made in blocks that stay in the cache."""
+    copy = np.empty(matrix.shape[::-1], matrix.dtype)
+    for start in range(0, len(matrix), 512):
+        copy[:, start : start + 512] = matrix[start : start + 512].T
+    return copy
 
 
 @dataclass(frozen=True, eq=False)

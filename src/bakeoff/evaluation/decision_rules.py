@@ -18,8 +18,10 @@ SHOWN_POINTS = 1500
 def compare_rules(
     simulation: Simulation, costs: list[list[float]], seed: int
 ) -> list[dict[str, Any]]:
-    """For the pair as given, and with the second mean moved closer to the first."""
-    (anchor_name, anchor), (name, moved) = sorted(simulation.classes.items())
+    """For the pair as given, and with the larger class moved closer to the smaller."""
+    (anchor_name, anchor), (name, moved) = sorted(
+        simulation.classes.items(), key=lambda item: (item[1].rows, item[0])
+    )
     mean = np.add(anchor.mean, simulation.closer * np.subtract(moved.mean, anchor.mean))
     closer = {anchor_name: anchor, name: moved.model_copy(update={"mean": mean.tolist()})}
     return [
@@ -50,7 +52,10 @@ def _experiment(
             )
     return {
         "means": [gaussian.mean for gaussian in pair],
-        "exact": {rule: _losses(optimum(*pair, weights), costs) for rule, weights in rules.items()},
+        "exact": {
+            rule: _losses(optimum(pair[0], pair[1], weights), costs)
+            for rule, weights in rules.items()
+        },
         "runs": runs,
         "xs": xs,
         "ys": ys,
@@ -68,7 +73,7 @@ def optimum(first: Gaussian, second: Gaussian, costs: np.ndarray) -> np.ndarray:
     """The expected confusion matrix of the rule that knows both distributions, in two dimensions.
 
     It says `first` where rows * regret * density is larger for that class. With equal variances
-    that is a half-plane; else a disc around the narrower class, whose mass is non-central chi-square.
+    that is a half-plane; else a disc, whose mass is a non-central chi-square.
     """
     if first.variance > second.variance:
         return optimum(second, first, costs[::-1, ::-1])[::-1, ::-1]

@@ -23,7 +23,9 @@ def make_protocol(data: Dataset, asked: dict[str, Any]) -> tuple[np.ndarray, dic
         "repeats": next((repeats for most, repeats in REPEATS if rows <= most), 1),
         "tune_rows": TUNE_ROWS if rows > TUNE_ROWS else "all",
     }
-    cv = {name: by_size[name] if value == "auto" else value for name, value in asked["cv"].items()}
+    cv: dict[str, Any] = {
+        name: by_size[name] if value == "auto" else value for name, value in asked["cv"].items()
+    }
     usual = {"folds": 10, "repeats": 10, "tune_rows": "all"}
     eased = [name for name in usual if asked["cv"][name] == "auto" and cv[name] != usual[name]]
     cv["folds"] = min(cv["folds"], rows if target.groups is None else len(np.unique(target.groups)))
@@ -82,8 +84,9 @@ def _baseline(
     """The best constant guess, and its score in each fold: the mark to beat in every study."""
     counts = np.bincount(labels)
     shares = counts / len(labels)
-    by_cost = costs is not None and metric == "cost"
-    guess = int((shares @ costs).argmin() if by_cost else counts.argmax())
+    guess = int(
+        (shares @ costs).argmin() if costs is not None and metric == "cost" else counts.argmax()
+    )
     scores = []
     for fold_of in folds:
         for fold in range(fold_of.max() + 1):

@@ -6,54 +6,69 @@ allows for that: the variance of a mean of J fold scores is s^2 (1/J + test rows
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
 LEVEL = 0.05
 Z = 1.959963984540054  # the normal quantile for that level
-RANGES = {"kappa": (-1.0, 1.0), "log_loss": (0.0, np.inf), "cost": (0.0, np.inf)}
 
 
 @dataclass(frozen=True)
 class Design:
-    """What the statistics need to know of a cross-validation."""
+    """What the statistics need to know of a cross-validation.
+
+    Folds that all agree, as at 100%, still rest on only so many rows. So no interval is narrower
+    than Wilson's for that many rows, and no gap surer than the rows that must differ to make it.
+    """
 
     folds: int
     class_counts: Sequence[int]
+    dearest: float = 1.0  # the largest cost of one row
+
+    @classmethod
+    def of(cls, protocol: dict[str, Any]) -> Self:
+        dearest = float(np.max(protocol["costs"] or 0)) or 1.0
+        return cls(protocol["folds"], protocol["class_counts"], dearest)
 
     def interval(self, metric: str, scores: Sequence[float | None]) -> tuple[float, float, float]:
         """The mean and its 95% interval."""
         known = _known(np.array(scores, float))
         if len(known) < 2:
             return np.nan, np.nan, np.nan
-        mean = known.mean()
+        mean, unit = known.mean(), self._unit(metric)
         margin = stdtrit(len(known) - 1, 1 - LEVEL / 2) * np.sqrt(self._variance(known))
         low, high = mean - margin, mean + margin
-        least, most = RANGES.get(metric, (0.0, 1.0))
-        if most == 1:  # folds that all agree still rest on only so many rows
-            floor = wilson(max(mean, 0), self._rows(metric))
-            low, high = min(low, floor[0]), max(high, floor[1])
-        return float(mean), float(max(low, least)), float(min(high, most))
+        if metric == "log_loss":
+            return float(mean), float(max(low, 0)), float(high)
+        floor = wilson(max(mean / unit, 0), self._rows(metric))
+        low, high = min(low, unit * floor[0]), max(high, unit * floor[1])
+        return float(mean), float(max(low, -1 if metric == "kappa" else 0)), float(min(high, unit))
 
     def p_value(self, metric: str, a: Sequence[float | None], b: Sequence[float | None]) -> float:
         """Two-sided, for two models on the same folds."""
-        gaps = _known(np.array(a, float) - np.array(b, float))
+        gaps = _known(np.array(a, float) - np.array(b, float)) / self._unit(metric)
         if len(gaps) < 2 or (gap := abs(gaps.mean())) < 1e-12:
             return 1.0
-        variance = self._variance(gaps)
-        if RANGES.get(metric, (0, 1))[1] == 1:  # a gap needs that share of the rows to differ
-            variance = max(variance, gap / self._rows(metric))
-        return float(2 * stdtr(len(gaps) - 1, -gap / np.sqrt(variance))) if variance else 0.0
+        variance = max(self._variance(gaps), min(gap, 1) / self._rows(metric))
+        return float(2 * stdtr(len(gaps) - 1, -gap / np.sqrt(variance)))
 
     def _variance(self, scores: np.ndarray) -> float:
         return float(scores.var(ddof=1) * (1 / len(scores) + 1 / (self.folds - 1)))
 
+    def _unit(self, metric: str) -> float:
+        return self.dearest if metric == "cost" else 1.0
+
     def _rows(self, metric: str) -> float:
-        """A mean over classes is as sure as a share of this many rows."""
+        """A mean over classes is as sure as a share of fewer rows. A fold's mean takes only the
+        classes that it has, so a class counts as having a row in every fold.
+        """
         counts = np.array(self.class_counts)
+        if metric in ("accuracy", "cost", "log_loss"):
+            return float(counts.sum())
         return float(
-            counts.sum() if metric == "accuracy" else len(counts) ** 2 / (1 / counts).sum()
+            min(len(counts) ** 2 / (1 / np.maximum(counts, self.folds)).sum(), counts.sum())
         )
 
 

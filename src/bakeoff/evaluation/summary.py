@@ -53,7 +53,7 @@ def summarise(
 def _cross_validation(
     protocol: Record, labels: np.ndarray, folds: np.ndarray, records: list[Record]
 ) -> Record:
-    design, result = Design(protocol["folds"], protocol["class_counts"]), dict[str, Any]()
+    design, result = Design.of(protocol), dict[str, Any]()
     for metric in records[0]["metrics"]:
         scores = [record["metrics"][metric] for record in records]
         mean, low, high = design.interval(metric, scores)
@@ -66,8 +66,8 @@ def _cross_validation(
     first_repeat, roc = records[: design.folds], None
     if len(counts) == 2:
         positive = int(design.class_counts[1] <= design.class_counts[0])
-        scores = np.concatenate([record["scores"][:, positive] for record in first_repeat])
-        fpr, tpr = metrics.roc_curve(true[0] == positive, np.asarray(scores))
+        pooled = np.concatenate([record["scores"][:, positive] for record in first_repeat])
+        fpr, tpr = metrics.roc_curve(true[0] == positive, pooled)
         roc = {"positive": positive, "fpr": fpr.round(4), "tpr": tpr.round(4)}
     return result | {
         "confusion": counts,

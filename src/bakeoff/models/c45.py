@@ -72,7 +72,8 @@ class C45(TreeClassifier):
                 bound = float(self.confidence), NormalDist().inv_cdf(1 - self.confidence)
                 room = np.empty((n_nodes, n_classes))
                 stacks = np.empty((2, 2 * n_nodes), np.int64)
-                prune(growth, bound, bool(self.subtree_raising), errors, room, stacks)
+                how = bool(self.subtree_raising), not self.has_missing_.any()
+                prune(growth, bound, *how, errors, room, stacks)
 
         tree = compact(grow(table, y, n_levels, run))
         _lower_thresholds(tree, table)

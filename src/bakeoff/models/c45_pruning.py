@@ -54,6 +54,7 @@ def prune(
     growth: Growth,
     bound: tuple[float, float],
     raising: bool,
+    complete: bool,
     errors: np.ndarray,
     trial_counts: np.ndarray,
     stacks: np.ndarray,
@@ -83,8 +84,11 @@ def prune(
             if total(growth.counts[child]) > total(growth.counts[biggest]) - 1e-6:
                 biggest = child
         if raising and growth.nodes[biggest].column != LEAF:
-            growth.spans[biggest] = growth.spans[index]
-            as_branch = _try(growth, biggest, bound, as_tree + SLACK, trial_counts, stacks[1])
+            _offer_cases(growth, index, biggest, complete)
+            limit = as_tree + SLACK
+            as_branch = _try(
+                growth, biggest, bound, limit, complete, errors, trial_counts, stacks[1]
+            )
         if as_leaf < min(as_tree, as_branch) + SLACK:
             node.column = LEAF
         elif as_branch < as_tree + SLACK:
@@ -96,25 +100,46 @@ def prune(
 
 
 @kernel
+def _offer_cases(growth: Growth, parent: int, branch: int, complete: bool) -> None:
+    """Put the parent's cases at its branch. If no cell is missing, the branch's own cases would
+    go where they went before, so only the others are put there.
+    """
+    own, span = growth.spans[branch], growth.spans[parent]
+    if not complete:
+        growth.spans[branch] = span
+        return
+    end = span.free
+    for start, stop in ((span.start, own.start), (own.end, span.end)):
+        for index in range(start, stop):
+            growth.cases[end], end = growth.cases[index], end + 1
+    own.start, own.end, own.free = span.free, end, end
+
+
+@kernel
 def _try(
     growth: Growth,
     root: int,
     bound: tuple[float, float],
     limit: float,
+    complete: bool,
+    errors: np.ndarray,
     counts: np.ndarray,
     stack: np.ndarray,
 ) -> float:
-    """What a subtree would be charged for the cases at its root; gives up past `limit`."""
-    errors, stack[0], height = 0.0, root, 1
-    while height and errors < limit:
+    """What a subtree would be charged with the cases offered to it; gives up past `limit`."""
+    charge, stack[0], height = 0.0, root, 1
+    while height and charge < limit:
         height -= 1
         index = stack[height]
         node = growth.nodes[index]
-        if node.column == LEAF:
-            errors += pessimistic_errors(counts[index], bound)
-            continue
-        send_down(growth, index, counts)
-        for child in range(node.first_child, node.first_child + node.n_children):
-            stack[height] = child
-            height += 1
-    return errors
+        if complete and growth.spans[index].start == growth.spans[index].end:
+            charge += errors[index]
+        elif node.column == LEAF:
+            for label in range(counts.shape[1] if complete else 0):
+                counts[index, label] += growth.counts[index, label]
+            charge += pessimistic_errors(counts[index], bound)
+        else:
+            send_down(growth, index, counts)
+            for child in range(node.first_child, node.first_child + node.n_children):
+                stack[height], height = child, height + 1
+    return charge

@@ -104,7 +104,7 @@ def _grow(growth: Growth, search: Search, max_depth: int) -> None:
         counts, cases = growth.counts[node], cases_at(growth, node)
         if largest(counts) < total(counts) and growth.spans[node].depth < max_depth:
             best, best_purity, best_rank, best_side = -1, 0.0, 0, 0
-            for column in range(len(growth.ranks)):
+            for column in range(len(growth.n_levels)):
                 entries = tally_at(growth, cases, column)
                 if len(entries) == 0:
                     continue

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bakeoff.data.table import Table
+from bakeoff.data.table import Table, transposed
 from bakeoff.models.encoder import Encoder
 from bakeoff.models.jit import vector_kernel
 from bakeoff.models.vectors import f32
@@ -50,7 +50,7 @@ class Points:
     @cached_property
     def by_column(self) -> np.ndarray:
         """`packed`, transposed: what `measure` streams through."""
-        return np.ascontiguousarray(self.packed.T)
+        return transposed(self.packed)
 
     @cached_property
     def one_hot(self) -> np.ndarray:

@@ -48,7 +48,9 @@ class Encoder:
             counts[missing[column]] = 1
         slots = np.where(counts > 0, np.cumsum(counts > 0) - 1, NO_SLOT)
         slots = np.where(counts > 0, slots, np.repeat(slots[missing], np.diff(starts)))
-        return cls(is_number, origin, factor, (mean - origin) * factor, starts, np.int32(slots))
+        return cls(
+            is_number, origin, factor, (mean - origin) * factor, starts, slots.astype(np.int32)
+        )
 
     @property
     def n_numbers(self) -> int:

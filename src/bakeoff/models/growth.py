@@ -37,7 +37,8 @@ class Growth(NamedTuple):
 def grow(table: Table, y: np.ndarray, n_levels: np.ndarray, run: Callable[[Growth], Any]) -> Tree:
     """Let `run` grow a tree from a root with all rows, again with more room if it needs that."""
     n_rows, n_classes, widest = len(y), int(y.max()) + 1, max(int(n_levels.max()), 2)
-    room = 2 * n_rows + widest
+    room, top_ranks = 2 * n_rows + widest, np.zeros(len(n_levels), np.int32)
+    _column_maxima(table.ranks, top_ranks)
     while True:
         growth = Growth(
             np.zeros(room, NODE),
@@ -48,7 +49,7 @@ def grow(table: Table, y: np.ndarray, n_levels: np.ndarray, run: Callable[[Growt
             np.array([1, 0, 0]),
             table.cells,
             table.ranks,
-            table.ranks.max(axis=1),
+            top_ranks,
             n_levels,
             Scratch.for_rows(n_rows),
             np.empty((2, widest)),
@@ -65,6 +66,13 @@ def grow(table: Table, y: np.ndarray, n_levels: np.ndarray, run: Callable[[Growt
         room *= 4
 
 
+@kernel
+def _column_maxima(ranks: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(ranks)):
+        for column in range(len(out)):
+            out[column] = max(out[column], ranks[row, column])
+
+
 @inlined
 def cases_at(growth: Growth, node: int) -> np.ndarray:
     return growth.cases[growth.spans[node].start : growth.spans[node].end]
@@ -72,7 +80,7 @@ def cases_at(growth: Growth, node: int) -> np.ndarray:
 
 @inlined
 def tally_at(growth: Growth, cases: np.ndarray, column: int) -> np.ndarray:
-    ranks, top_rank, scratch = growth.ranks[column], growth.top_ranks[column], growth.scratch
+    ranks, top_rank, scratch = growth.ranks[:, column], growth.top_ranks[column], growth.scratch
     return scratch.entries[: tally(cases, ranks, top_rank, growth.counts.shape[1], scratch)]
 
 
@@ -81,7 +89,7 @@ def threshold_above(growth: Growth, node: int, column: int, rank: int) -> float:
     """Halfway from the node's value of this rank to its next value."""
     below, above, next_rank = 0, -1, 0
     for case in cases_at(growth, node):
-        found = growth.ranks[column, case.key]
+        found = growth.ranks[case.key, column]
         if found == rank:
             below = case.key
         elif found > rank and (above < 0 or found < next_rank):

@@ -68,14 +68,14 @@ class Guest(MarginClassifier):
         named = any(isinstance(value, dict) for value in self.settings.values())
         self.labels_ = self.classes_[self.seen_] if named else np.arange(n_classes)
         self.matrix_, self.y_, self.settings_ = self._matrix(table), y, self.settings
-        self.fitted_ = None
+        self.fitted_: Any = None
         self._fitted()
 
     def _fitted(self) -> Any:
         """Only pickle could store a stranger's model, so a saved guest is fitted again."""
         if getattr(self, "fitted_", None) is None:
             estimator = replace(self, settings=self.settings_)._estimator()
-            self.fitted_: Any = estimator.fit(self.matrix_, self.labels_[self.y_])
+            self.fitted_ = estimator.fit(self.matrix_, self.labels_[self.y_])
         return self.fitted_
 
     def _scores(self, table: Table) -> np.ndarray:

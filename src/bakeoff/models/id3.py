@@ -5,15 +5,16 @@ bins of about equal counts. Missing is a value like any other. A row whose value
 the classes of the node where it stops.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from bakeoff.data.table import Table
+from bakeoff.data.table import Column, Table, transposed
 from bakeoff.models.entropy import bits, bits_by_value, log_table
 from bakeoff.models.growth import END, Growth, branch_out, cases_at, grow, new_route, tally_at
 from bakeoff.models.jit import kernel
 from bakeoff.models.settings import NOT_NEGATIVE, setting, whole
+from bakeoff.models.summaries import select
 from bakeoff.models.tally import stretch_end
 from bakeoff.models.tree import STOP, Tree, TreeClassifier, compact, largest, total
 
@@ -31,10 +32,11 @@ class ID3(TreeClassifier):
 
     def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
         numeric = table.is_kind("numeric")
-        self.cuts_ = np.full((len(numeric), self.bins - 1), np.inf)
-        for column in np.flatnonzero(numeric):
-            cuts = _equal_count_cuts(table.cells[:, column], self.bins)
-            self.cuts_[column, : len(cuts)] = cuts
+        self.cuts_ = np.full((self.bins - 1, len(numeric)), np.inf)
+        if numeric.any():
+            by_column = transposed(select(table.cells, numeric))
+            by_column.sort(axis=1)
+            _equal_count_cuts(by_column, np.flatnonzero(numeric), self.cuts_)
         n_levels = np.where(numeric, self.bins, table.n_levels)
         rest = float(self.min_gain), np.zeros(n_classes), log_table(len(y))
         return compact(
@@ -42,7 +44,7 @@ class ID3(TreeClassifier):
         )
 
     def cuts(self, column: int) -> np.ndarray | None:
-        cuts = self.cuts_[column]
+        cuts = self.cuts_[:, column]
         return cuts[cuts < np.inf] if self.columns_[column].kind == "numeric" else None
 
     def _as_seen(self, table: Table) -> Table:
@@ -51,28 +53,39 @@ class ID3(TreeClassifier):
             return table
         codes = np.empty_like(table.cells)
         _bin(table.cells, numeric, self.cuts_, codes)
-        return Table(tuple(replace(column, kind="categorical") for column in table.columns), codes)
+        return Table((Column("bin", "categorical"),) * len(numeric), codes)
 
 
-def _equal_count_cuts(values: np.ndarray, bins: int) -> np.ndarray:
-    """The largest value of each bin but the last. A value that fills a bin gets its own."""
-    ordered = np.sort(values)
-    ordered = ordered[: ordered.searchsorted(np.inf)]
-    ends = np.flatnonzero(ordered[1:] != ordered[:-1])  # the last position of each value
-    if len(ends) >= bins:
-        wanted = np.arange(1, bins) * (len(ordered) / bins) - 1
-        ends = ends[sorted(set(np.minimum(ends.searchsorted(wanted), len(ends) - 1)))]
-    return ordered[ends]
+@kernel
+def _equal_count_cuts(by_column: np.ndarray, columns: np.ndarray, cuts: np.ndarray) -> None:
+    """From sorted values, the largest of each bin but the last. Few values get a bin each."""
+    for index in range(len(columns)):
+        values, n_known, n_gaps = by_column[index], 1, 0
+        for place in range(1, len(values)):
+            n_known += values[place] == values[place]
+            n_gaps += values[place] > values[place - 1]
+        n_cuts, full_bins = 0, 0
+        for place in range(1, n_known):
+            if values[place] > values[place - 1]:
+                reached = place * (len(cuts) + 1) // n_known
+                if n_gaps <= len(cuts) or reached > full_bins:
+                    cuts[n_cuts, columns[index]] = values[place - 1]
+                    n_cuts, full_bins = n_cuts + 1, reached
+        if n_gaps > len(cuts) and n_cuts == 0:  # nearly all rows have the largest value
+            for value in values[:n_known]:
+                if value < values[n_known - 1]:
+                    cuts[0, columns[index]] = value
 
 
 @kernel
 def _bin(cells: np.ndarray, numeric: np.ndarray, cuts: np.ndarray, codes: np.ndarray) -> None:
     for row in range(len(cells)):
-        for column in range(len(numeric)):
-            value, code = cells[row, column], 0
-            for cut in cuts[column]:
-                code += value > cut
-            codes[row, column] = code if numeric[column] and value == value else value
+        values, out = cells[row], codes[row]
+        for column in range(len(values)):
+            out[column] = values[column] * (not numeric[column])  # NaN stays NaN
+        for cut in range(len(cuts)):
+            for column in range(len(values)):
+                out[column] += values[column] > cuts[cut, column]
 
 
 @kernel
@@ -84,7 +97,7 @@ def _grow(growth: Growth, min_gain: float, room: np.ndarray, logs: np.ndarray) -
         if largest(counts) < size:
             before = bits(counts, logs)
             best, best_gain = -1, min_gain - 2 * TIE
-            for column in range(len(growth.ranks)):
+            for column in range(len(growth.n_levels)):
                 entries = tally_at(growth, cases, column)
                 gain = (before - bits_by_value(entries, 0.0, room, logs)[0]) / size
                 if len(entries) and gain > best_gain + TIE:

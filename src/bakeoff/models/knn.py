@@ -17,7 +17,7 @@ from bakeoff.models.base import Classifier
 from bakeoff.models.distances import ABSOLUTE, SQUARED, Points
 from bakeoff.models.encoder import Encoder
 from bakeoff.models.jit import vector_kernel
-from bakeoff.models.neighbours import CHUNK, TIE, Search, chunk_minima, descend, scan
+from bakeoff.models.neighbours import TIE, Search, chunk_minima, descend, scan
 from bakeoff.models.settings import FLAG, one_of, setting, whole
 from bakeoff.models.vectors import f32
 
@@ -101,7 +101,8 @@ class Index:
     def __init__(self, model: KNN, queries: Points, k: int) -> None:
         points = Points(model.encoder_, model.numbers_, model.slots_)
         size, n_numbers = len(points), model.encoder_.n_numbers
-        self.by_product = model.how_ == SQUARED and points.suit_matrix_product and size > k * CHUNK
+        chunk = 8 if points.n_columns > 50 else 32  # points that share an estimate
+        self.by_product = model.how_ == SQUARED and points.suit_matrix_product and size > k * chunk
         could_pay = points.n_columns <= 32 and size >= 1024 and len(queries) >= 4 * PROBES
         self.boxes, self.order = np.zeros(0, kd_tree.BOX), np.arange(size)  # no tree: a scan
         if model.search_ == "kd_tree" or (model.search_ == "auto" and could_pay):
@@ -110,7 +111,9 @@ class Index:
         self.points, self.y = points, model.y_[self.order]
         room = np.empty(min(k, size), f32), np.empty(1024, f32)
         found = np.empty(size, np.int64), np.empty(size, f32)
-        self.search = Search(model.how_, points.by_column, n_numbers, *room, *found)
+        only_chunks = self.by_product and not len(self.boxes)
+        tiles = _tiled(points.packed, chunk) if only_chunks else points.by_column[None]
+        self.search = Search(model.how_, tiles, size, chunk, n_numbers, *room, *found)
         depth = kd_tree.MAX_DEPTH
         self.stack = np.empty(depth, np.int64), np.empty((depth, points.n_columns + 1), f32)
         if model.search_ == "auto" and could_pay and not self._tree_pays(queries):
@@ -130,14 +133,19 @@ class Index:
 
     def _estimate(self, queries: Points) -> tuple[np.ndarray, np.ndarray]:
         """Each chunk's least squared distance by matrix product, and a bound on its rounding."""
-        points, doubled = self.points, -2 * queries.one_hot
-        least = np.empty((len(queries), (len(points) - 1) // CHUNK + 1), f32)
-        step = CHUNK * max(12, doubled.shape[1] // 8)
+        points, doubled, chunk = self.points, -2 * queries.one_hot, self.search.chunk
+        least = np.empty((len(queries), (len(points) - 1) // chunk + 1), f32)
+        step = 32 * max(12, doubled.shape[1] // 8)
         for start in range(0, len(points), step):
             block = slice(start, start + step)
             products = doubled @ points.one_hot[block].T
-            chunk_minima(products, points.norms[block], start // CHUNK, least)
+            chunk_minima(products, points.norms[block], chunk, start // chunk, least)
         return least, f32(1e-4) * (queries.norms + points.norms.max())
+
+
+def _tiled(packed: np.ndarray, chunk: int) -> np.ndarray:
+    padded = np.pad(packed, ((0, -len(packed) % chunk), (0, 0))) if len(packed) % chunk else packed
+    return padded.reshape(-1, chunk, packed.shape[1]).transpose(0, 2, 1).copy()
 
 
 @vector_kernel

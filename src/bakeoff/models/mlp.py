@@ -66,7 +66,9 @@ class MLP(Classifier):
         return self
 
     def settings_at_an_edge(self) -> list[str]:
-        stopped_early = len(self.loss_curve_) < np.max(self.epochs) == self.best_params_.get("epochs")
+        stopped_early = (
+            len(self.loss_curve_) < np.max(self.epochs) == self.best_params_.get("epochs")
+        )
         return [s for s in super().settings_at_an_edge() if s != "epochs" or not stopped_early]
 
     def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:

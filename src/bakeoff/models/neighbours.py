@@ -13,14 +13,15 @@ from bakeoff.models.vectors import bits_of, f32, from_ordinal, ordinal
 
 TIE = f32(1 + 2e-5)  # distances within this factor are equal: float32 cannot tell them apart
 FAR = f32(1e37)
-CHUNK = 32
 
 
 class Search(NamedTuple):
     """One query's state. The points are in kd-tree order, if there is a tree."""
 
     how: int
-    by_column: np.ndarray
+    tiles: np.ndarray  # (tiles, columns, points): one tile of all points, or one for each chunk
+    n_points: int
+    chunk: int
     n_numbers: int
     nearest: np.ndarray  # the k smallest distances so far, rising
     measured: np.ndarray  # room for one stretch of distances
@@ -48,9 +49,10 @@ def _forget(nearest: np.ndarray) -> None:
 def _visit(search: Search, query: np.ndarray, start: int, end: int, n_found: int) -> int:
     """Measure a stretch of points and note those within reach. Returns the new `n_found`."""
     distances, closest = search.measured[: end - start], bits_of(FAR)
-    whole_vectors = min((end - start + 7) // 8 * 8, search.by_column.shape[1] - start)
+    tile, offset = divmod(start, search.tiles.shape[2]) if len(search.tiles) > 1 else (0, start)
+    whole_vectors = min((end - start + 7) // 8 * 8, search.tiles.shape[2] - offset)
     room = search.measured[:whole_vectors]  # a few points too many cost less than a ragged end
-    measure(search.how, query, search.by_column, search.n_numbers, start, room)
+    measure(search.how, query, search.tiles[tile], search.n_numbers, offset, room)
     for index in range(len(distances)):
         closest = min(closest, bits_of(distances[index]))
     reach = search.nearest[-1] * TIE
@@ -68,11 +70,14 @@ def scan(search: Search, query: np.ndarray, estimates: np.ndarray, error: float)
     """Visit every point. Given `estimates` of each chunk's least distance (but for a constant, and
     good to `error`), visit only the chunks that can hold a neighbour.
     """
-    n_points, n_found = search.by_column.shape[1], np.int64(0)
+    n_points, n_found = search.n_points, np.int64(0)
     _forget(search.nearest)
     for estimate in estimates:
         _admit(search.nearest, estimate)
-    reach, step = search.nearest[-1] + error, CHUNK if len(estimates) else len(search.measured)
+    reach, step = (
+        search.nearest[-1] + error,
+        search.chunk if len(estimates) else len(search.measured),
+    )
     _forget(search.nearest)
     for chunk in range((n_points - 1) // step + 1):
         if len(estimates) == 0 or estimates[chunk] <= reach:
@@ -82,10 +87,12 @@ def scan(search: Search, query: np.ndarray, estimates: np.ndarray, error: float)
 
 
 @vector_kernel
-def chunk_minima(products: np.ndarray, norms: np.ndarray, start: int, out: np.ndarray) -> None:
+def chunk_minima(
+    products: np.ndarray, norms: np.ndarray, width: int, start: int, out: np.ndarray
+) -> None:
     """From (queries, points) values of -2 a.b to each chunk's least |b|^2 - 2 a.b."""
-    for chunk in range((len(norms) - 1) // CHUNK + 1):
-        first, size = chunk * CHUNK, min(CHUNK, len(norms) - chunk * CHUNK)
+    for chunk in range((len(norms) - 1) // width + 1):
+        first, size = chunk * width, min(width, len(norms) - chunk * width)
         own = norms[first:]
         for query in range(len(products)):
             row, least = products[query, first:], ordinal(FAR)

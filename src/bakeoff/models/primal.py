@@ -47,7 +47,7 @@ class Primal:
     def _hessian(self, C: float, band: float) -> np.ndarray:
         inside = np.flatnonzero(np.abs(self.slack) <= band)
         size = len(self.weights) + 1
-        stride = len(inside) // max(50 * size, 4000) + 1  # a sample steers as well as all rows
+        stride = len(inside) // max(50 * size, 2000) + 1  # a sample steers as well as all rows
         bent = np.ones((len(inside[::stride]), size))
         bent[:, :-1] = self.rows.take(inside[::stride], axis=0)
         hessian = bent.T @ bent * (stride * C / (2 * band))

@@ -32,7 +32,9 @@ def whole(least: int, most: int = 2**31 - 1) -> Allowed:
     limit = f" to {most:,}" if most < 2**31 - 1 else " up"
     return Allowed(
         f"a whole number from {least}{limit}",
-        lambda value: is_number(value) and isinstance(value, Integral) and least <= value <= most,
+        lambda value: (
+            is_number(value) and isinstance(value, Integral) and least <= int(value) <= most
+        ),
     )
 
 

@@ -87,7 +87,8 @@ class SVM(MarginClassifier):
         pairs = list(combinations(range(n_classes), 2))
         shape = (self.encoder_.width, len(pairs)) if kind == LINEAR else (len(y), n_classes - 1)
         coefficients, biases = np.zeros((len(Cs), *shape), f32), np.zeros((len(Cs), len(pairs)))
-        is_support, self.converged_, self.objectives_ = np.zeros(len(y), bool), True, []
+        is_support, self.converged_ = np.zeros(len(y), bool), True
+        self.objectives_: list[float] = []  # of each dual that SMO solved
         for pair, (i, j) in enumerate(pairs):
             rows, size = np.concatenate((members[i], members[j])), len(members[i])
             signs = np.ones(len(rows))

@@ -39,8 +39,8 @@ class TreeClassifier(Classifier):
         raise NotImplementedError
 
     def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
-        self.tree_ = self._build(table, y, n_classes)
         self.has_missing_ = np.isnan(np.ones(len(table)) @ table.cells)
+        self.tree_ = self._build(table, y, n_classes)
 
     def stops(self, X: Any) -> np.ndarray:
         """The node that decides each row: a leaf, or where the row has no single branch."""

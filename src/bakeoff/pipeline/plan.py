@@ -52,7 +52,7 @@ class Plan:
         return [self.path(f"{wildcards.dataset}/download")] if has_url else []
 
     def files(self, wildcards: Any) -> dict[str, str]:
-        fetched = {"path": path for path in self.download(wildcards)}
+        fetched = dict(zip(["path"], self.download(wildcards), strict=False))
         return self.local_files(wildcards.dataset) | fetched
 
     def local_files(self, folder: str) -> dict[str, str]:
@@ -129,6 +129,9 @@ class Plan:
     def group(self, wildcards: Any) -> str | None:
         """On a cluster, all the jobs of a small data set travel as one."""
         return wildcards.dataset if self._bytes[wildcards.dataset] < MEDIUM else None
+
+    def reading_threads(self, wildcards: Any) -> int:
+        return 2 if self._bytes[wildcards.dataset] >= 10 * LARGE else 1
 
     def memory(self, wildcards: Any) -> int:
         """Megabytes."""

@@ -64,7 +64,11 @@ def _recipes(plan: Plan) -> Iterator[tuple[str, Recipe]]:
             yield f"{folder}/algorithms/{algorithm}", algorithms[algorithm]
         if plan.compares_rules(folder):
             yield f"{folder}/compare_rules", {"simulate": spec["simulate"]} | _code("compare_rules")
-        view = {"name": name, "folder": folder, "algorithms": sorted(plan.algorithms_on(folder))}
+        view: Recipe = {
+            "name": name,
+            "folder": folder,
+            "algorithms": sorted(plan.algorithms_on(folder)),
+        }
         view["compares_rules"] = plan.compares_rules(folder)
         yield f"{folder}/plot", view | _code("plot")
         settings = dataset.model_dump(exclude_defaults=True, exclude={"algorithms"})

@@ -21,13 +21,15 @@ ABOUT = {
     "naive_bayes": About(
         "Naive Bayes",
         "It learns how each column is distributed within each class, and multiplies the evidence "
-        "as if the columns were independent. That needs little data, but misses how columns interact.",
+        "as if the columns were independent. That needs little "
+        "data, but misses how columns interact.",
         *("n d", "d c", "d c"),
     ),
     "id3": About(
         "ID3",
         "It splits the rows by the column that tells most about the class, one branch per value, "
-        "until each leaf is pure. Numbers are cut into bins, and nothing is pruned, so it also learns noise.",
+        "until each leaf is pure. Numbers are cut into bins, and "
+        "nothing is pruned, so it also learns noise.",
         *("n d depth", "depth", "nodes"),
     ),
     "c45": About(
@@ -45,7 +47,8 @@ ABOUT = {
     ),
     "mlp": About(
         "Neural network",
-        "Hidden units compute weighted sums of the columns and bend them, and an output layer turns "
+        "Hidden units compute weighted sums of the columns "
+        "and bend them, and an output layer turns "
         "the results into class probabilities. Back-propagation moves every weight a little "
         "against the error, batch after batch.",
         *("epochs n weights", "weights", "weights"),
@@ -65,7 +68,8 @@ ABOUT = {
     ),
     "knn": About(
         "k nearest neighbours",
-        "It stores the training rows, and lets the k that lie closest to a new row vote. It follows "
+        "It stores the training rows, and lets the k that lie "
+        "closest to a new row vote. It follows "
         "any shape, but every column counts in the distance, useful or not.",
         *("n d", "n d at most", "n d"),
     ),
@@ -73,5 +77,5 @@ ABOUT = {
 
 
 def about(model: str) -> About:
-    how = "It is not one of bakeoff's own. It gets the same folds, with standardised numbers and one-hot categories."
+    how = "A guest. It gets the same folds, with standardised numbers and one-hot categories."
     return ABOUT.get(model) or About(model, how, *["n/a"] * 3)

@@ -14,7 +14,7 @@ STYLE = (Path(__file__).parent / "templates" / "style.css").read_text("utf-8")
 def as_html(pages: dict[str, str], root: Path) -> str:
     """`pages` maps paths below `root` to Markdown. All but the first are folded away."""
     anchors = {path: f"page-{number}" for number, path in enumerate(pages)}
-    sections = []
+    sections: list[str] = []
     for path, text in pages.items():
         title, body = _render(text, posixpath.dirname(path), anchors, root)
         body = f'<div id="{anchors[path]}">\n{body}</div>'

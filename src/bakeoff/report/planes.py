@@ -10,13 +10,16 @@ from matplotlib.lines import Line2D
 
 from bakeoff.archive import read_archive
 from bakeoff.data.dataset import Dataset
-from bakeoff.report.palette import RED, colour
+from bakeoff.report.palette import colour
 from bakeoff.report.results import Results
 from bakeoff.report.style import LITERAL, add_legend, brief, legend_rows, panels
 
 SHOWN_POINTS = 400
 MARKERS = "o^sDv"
-RULES = {"min_error": ("minimum error", "black", "-"), "min_risk": ("minimum risk", RED, "--")}
+RULES: dict[str, Any] = {
+    "min_error": ("minimum error", "black", "-"),
+    "min_risk": ("minimum risk", "black", "--"),
+}
 
 
 def _scatter(axes: Axes, points: np.ndarray, labels: np.ndarray, n_classes: int) -> list[Any]:
@@ -106,11 +109,17 @@ def decision_rules(results: Results) -> Figure | None:
                         linewidths=1.4,
                         zorder=3,
                     )
-            own.set(
-                title=f"{title}, trained on {size:,} rows", aspect="equal", adjustable="datalim"
-            )
+            own.set(title=f"{title}, trained on {size:,} rows", aspect="equal")
+            _frame(own, pair["points"], spare=0 if title == "as given" else 1.5)
     handles += [
         Line2D([], [], color=shade, linestyle=dashes) for _, shade, dashes in RULES.values()
     ]
     add_legend(figure, handles, labels)
     return figure
+
+
+def _frame(axes: Axes, points: np.ndarray, spare: float) -> None:
+    """A window around the points, but for `spare` per cent on each side."""
+    corners = np.percentile(points, [spare, 100 - spare], axis=0)
+    (x, y), half = corners.mean(axis=0), 0.55 * np.ptp(corners, axis=0).max()
+    axes.set(xlim=(x - 1.2 * half, x + 1.2 * half), ylim=(y - half, y + half))

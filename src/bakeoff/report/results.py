@@ -81,7 +81,7 @@ class Results:
 
     @cached_property
     def design(self) -> Design:
-        return Design(self.protocol["folds"], self.protocol["class_counts"])
+        return Design.of(self.protocol)
 
     @cached_property
     def baseline(self) -> float | None:

@@ -75,6 +75,7 @@ def add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
     legend = figure.legend(
         handles,
         ["x"] * len(labels),
+        markerscale=1.8,
         loc="upper center",
         ncols=legend_rows(labels)[0],
         borderaxespad=0.1,

@@ -14,7 +14,7 @@ from bakeoff.models.storage import load
 from bakeoff.report import wording
 from bakeoff.report.palette import colour
 
-TOP_ENDS, TOP_DEPTH = 12, 3  # what stays legible at the width of a page
+TOP_ENDS, TOP_DEPTH = 12, 4  # what stays legible at the width of a page
 MOST_ENDS, MOST_DEPTH = 1000, 60  # what Graphviz lays out in seconds
 MOST_RULES = 500  # on a page; rules.txt has all
 
@@ -110,7 +110,7 @@ def _node(number: int, branch: Branch, classes: list[str], is_folded: bool) -> p
 def _wrapped(words: list[str], joint: str) -> list[str]:
     lines = words[:1]
     for word in words[1:]:
-        lines += [lines.pop() + joint + word] if len(lines[-1]) + len(word) < 28 else [word]
+        lines += [lines.pop() + joint + word] if len(lines[-1]) + len(word) < 23 else [word]
     return lines
 
 

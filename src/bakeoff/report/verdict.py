@@ -10,6 +10,15 @@ from bakeoff.report.results import Entry, Results
 
 Statement = tuple[str, str]  # a lead, and the rest of the sentence
 NEGLECTED = 0.2  # a class with less recall than this is as good as ignored
+DEEDS = {
+    "duplicates": "kept copies of a row in one fold",
+    "group": "kept each group in one fold",
+    "unlabelled": "left out rows without a label",
+    "stray_text": "read stray words as missing",
+    "leak": "suspect a leak",
+    "rare_class": "found rare classes",
+    "holdout_shift": "found the hold-out unlike the training rows",
+}
 
 
 def warnings(results: Results) -> list[Statement]:
@@ -84,21 +93,18 @@ def _scored(results: Results, entry: Entry) -> str:
 
 
 def _no_winner(results: Results) -> str:
-    rows = counted(results.protocol["rows"], "row")
-    return f"On these {rows}, chance could explain even the leader: {_scored(results, results.learners[0])}."
+    rows, leader = counted(results.protocol["rows"], "row"), _scored(results, results.learners[0])
+    return f"On these {rows}, chance could explain even the highest score: {leader}."
 
 
 def _leader(results: Results, best: Entry) -> Statement:
     if _leaks(results):
-        return (
-            "No winner until the leak is settled:",
-            f"with the suspect data, the leader is {_scored(results, best)}.",
-        )
-    if len(results.learners) == 1:
-        return "The only model:", f"{_scored(results, best)}."
-    if _neglected(results, best):
-        return "Highest score, but it misses a class:", f"{_scored(results, best)}."
-    return "Best:", f"{_scored(results, best)}."
+        lead = "No winner until the leak is settled. With the suspect data, the leader is"
+    elif _neglected(results, best):
+        lead = "Highest score, but it all but ignores the small classes:"
+    else:
+        lead = "Best:" if len(results.learners) > 1 else "The only model:"
+    return lead, f"{_scored(results, best)}."
 
 
 def _rivals(results: Results) -> list[Statement]:
@@ -139,11 +145,10 @@ def _weakest(results: Results, best: Entry) -> Statement:
     if not mistakes.any():
         return "Weakest class:", f"none; {best['name']} gets every row right."
     name, other = quoted(results.classes[label]), quoted(results.classes[mistakes.argmax()])
-    found = f"{wording.percent(best['cv']['recall'][label])} of its {counted(round(counts[label].sum()), 'row')}"
-    return (
-        "Weakest class:",
-        f"{name}; {best['name']} finds {found}, and most often mistakes it for {other}.",
-    )
+    share, size = wording.percent(best["cv"]["recall"][label]), round(counts[label].sum())
+    found = f"{best['name']} finds {share} of its {counted(size, 'row')}"
+    confused = f", and most often mistakes it for {other}" if len(counts) > 2 else ""
+    return "Weakest class:", f"{name}; {found}{confused}."
 
 
 def _unconverged(results: Results) -> list[Statement]:
@@ -160,12 +165,13 @@ def _unconverged(results: Results) -> list[Statement]:
 
 def protocol(results: Results) -> str:
     used = results.protocol
-    text = f"{used['repeats']} × {used['folds']}-fold stratified cross-validation on {used['rows']:,} rows"
+    text = f"{used['repeats']} × {used['folds']}-fold stratified cross-validation"
+    text += f" on {used['rows']:,} rows"
     if any(entry["tuning"] for entry in results.ranked):
         sample = f"at most {used['tune_rows']:,} rows of " if used["tune_rows"] else ""
         text += f", tuned on {sample}each training fold"
     if used["by_size"]:
-        text += f" (the table's size set {listed(used['by_size'])})"
+        text += ", as the size rule sets for a table this large"
     if used["metric_reason"] == "unbalanced":
         share = wording.percent(max(used["class_counts"]) / used["rows"], 0)
         text += f", ranked by balanced accuracy because one class has {share} of the rows"
@@ -173,13 +179,10 @@ def protocol(results: Results) -> str:
 
 
 def _checks(results: Results) -> str:
-    findings = results.profile["findings"]
-    unused = [quoted(c["name"]) for c in results.profile["columns"] if not c["used"]]
-    done = [f"left out {listed(unused, 4)}"] if unused else []
-    if any(finding["code"] == "duplicates" for finding in findings):
-        done.append("kept copies of a row in one fold")
-    columns = {c["name"] for c in results.profile["columns"] if not c["used"]}
-    others = [f for f in findings if f["column"] not in columns and f["code"] != "duplicates"]
-    if others:
-        done.append(f"made {counted(len(others), 'other note' if done else 'note')}")
+    unused = [column["name"] for column in results.profile["columns"] if not column["used"]]
+    codes = {f["code"] for f in results.profile["findings"] if f["column"] not in unused}
+    done = [f"left out {listed([quoted(name) for name in unused], 4)}"] if unused else []
+    done += [deed for code, deed in DEEDS.items() if code in codes]
+    if codes - set(DEEDS):
+        done.append("made notes, listed with the data")
     return f"The data checks {'; '.join(done) or 'found nothing'}."

@@ -50,7 +50,7 @@ def size(n_bytes: int) -> str:
 
 def count(value: float) -> str:
     """A number of rows, which is an average or a sum of fractions and so need not be whole."""
-    return f"{value:,.0f}" if value >= 9.95 or abs(value - round(value)) < 0.05 else f"{value:.1f}"
+    return f"{value:,.1f}".removesuffix(".0")
 
 
 def settings(chosen: dict[str, Any]) -> str:

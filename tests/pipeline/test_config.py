@@ -1,0 +1,72 @@
+import pytest
+from support import ROOT
+
+from bakeoff import BakeoffError
+from bakeoff.config import read_study, validate
+
+
+@pytest.fixture
+def study(tmp_path):
+    def parse(text):
+        (path := tmp_path / "study.yaml").write_text(
+            text if "datasets" in text else f"datasets: {{t: {{path: t.csv}}}}\n{text}"
+        )
+        return validate(read_study(path))
+
+    return parse
+
+
+def test_the_default_study_lists_the_default_algorithms(study):
+    listed, default = validate(read_study(ROOT / "config.yaml")).algorithms, study("").algorithms
+    assert {k: (v.model, v.settings) for k, v in listed.items()} == {
+        k: (v.model, v.settings) for k, v in default.items()
+    }
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.yaml")), ids=lambda path: path.name)
+def test_examples_are_valid(path):
+    assert validate(read_study(path)).results.startswith("results-")
+
+
+def test_yaml_keeps_words_and_reads_numbers(study):
+    parsed = study(
+        "datasets: {t: {path: t.csv, ordered: {a: [no, yes, 010, 1.50, null]}, costs: {yes: {no: 2}}}}\n"
+        "algorithms: {svm_rbf: {C: 1e-3, gamma: [0.1, scale], scale: no}, knn: }"
+    )
+    assert parsed.datasets["t"].ordered == {"a": ["no", "yes", "010", "1.50", "null"]}
+    assert parsed.datasets["t"].costs == {"yes": {"no": 2}}
+    assert parsed.algorithms["svm_rbf"].settings == {
+        "C": 0.001,
+        "gamma": [0.1, "scale"],
+        "kernel": "rbf",
+        "scale": False,
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("sead: 1", "did you mean 'seed'"),
+        ("cv: {fold: 3}", "did you mean 'folds'"),
+        ("cv: {folds: 1}", "cv.folds: it should be greater than or equal to 2"),
+        ("datasets: {t: {path: a, taget: y}}", "did you mean 'target'"),
+        ("datasets: {t: {path: a, holdout: {frist: 3}}}", "did you mean 'first'"),
+        ("datasets: {t: {url: a}}", "needs its sha256"),
+        ("datasets: {t: {path: a, algorithms: [kn]}}", "did you mean 'knn'"),
+        ("datasets: {a b: {path: a}, a_b: {path: a}}", "share the file name"),
+        ("datasets: {t: {path: a}, t: {path: b}}", "given twice"),
+        ("algorithms: {s: {model: svm, C: -1}}", "C must be a number above 0, not -1"),
+        ("algorithms: {s: {model: svm, gama: 1}}", "did you mean 'gamma'"),
+        ("algorithms: {s: {model: smv}}", "did you mean 'svm'"),
+        ("algorithms: {s: {model: no.such.Thing}}", "Cannot import"),
+        ("algorithms: {s: {model: subprocess.Popen}}", "no scikit-learn classifier"),
+        ("algorithms: {summary: {model: knn}}", "cannot name"),
+        ("algorithms: {../x: {model: knn}}", "cannot name"),
+        ("metric: cost", "give it costs"),
+        ("datasets: {t: {path: a, encoding: klingon}}", "no encoding"),
+        ("seed: [", "not valid YAML"),
+    ],
+)
+def test_mistakes_are_named(study, text, cause):
+    with pytest.raises(BakeoffError, match=cause):
+        study(text)
