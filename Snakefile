@@ -30,7 +30,7 @@ include: "workflow/rules/report.smk"
 
 
 onstart:
-    plan.announce()
+    plan.start()
 
 
 onsuccess:

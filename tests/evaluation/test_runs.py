@@ -14,6 +14,7 @@ from bakeoff.data.table import Table
 from bakeoff.evaluation import runs
 from bakeoff.evaluation.decision_rules import compare_rules, optimum
 from bakeoff.evaluation.protocol import make_protocol
+from bakeoff.evaluation.summary import summarise
 from bakeoff.evaluation.trial import Trial
 
 DEFAULT = validate(read_study(ROOT / "config.yaml"))
@@ -34,10 +35,12 @@ def trial_of(name, protocol, decision="min_risk"):
 
 
 def mean_score(name, data, metric, decision="min_risk", **asked):
-    folds, protocol = protocol_of(data, **asked)
-    numbers = range(protocol["folds"] * protocol["repeats"])
-    records = runs.cross_validate(trial_of(name, protocol, decision), data, folds, numbers)
-    return np.mean([record["metrics"][metric] for record in records])
+    folds, protocol = protocol_of(data, metric, **asked)
+    trial, numbers = trial_of(name, protocol, decision), range(protocol["folds"] * len(folds))
+    records, trained = runs.cross_validate(trial, data, folds, numbers), runs.train(trial, data)[1]
+    return summarise(protocol, data.target.labels, folds, trained, records, None)["cv"][metric][
+        "mean"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -76,9 +79,8 @@ def test_minimum_risk_lowers_the_cost(name):
 @pytest.mark.parametrize("name", ["knn", "svm_linear"])
 def test_every_metric_can_rank_and_tune(name, metric):
     data = dataset(*mixed(rows=300))
-    folds, protocol = protocol_of(data, metric, folds=3, repeats=1)
-    (record,) = runs.cross_validate(trial_of(name, protocol), data, folds, [0])
-    gain = record["metrics"][metric] - protocol["baseline"]["folds"][0]
+    guessing = np.mean(protocol_of(data, metric)[1]["baseline"]["by_fold"])
+    gain = mean_score(name, data, metric, folds=3, repeats=1) - guessing
     assert (-gain if metric == "log_loss" else gain) > 0.2
 
 

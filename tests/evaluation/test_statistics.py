@@ -42,6 +42,17 @@ def test_auc_comes_from_scores():
     assert metrics.auc(np.array([0, 0, 1, 1]), np.column_stack((1 - positive, positive))) == 1
 
 
+def test_folds_that_lack_a_class_do_not_flatter_guessing():
+    y = np.array([0] * 95 + [1] * 5)
+    folds = assign_folds(y, None, 10, np.random.default_rng(0))[None]
+    assert metrics.by_fold(y, 0 * folds, folds, None)["balanced_accuracy"].mean() == pytest.approx(
+        0.5
+    )
+    said = np.arange(100)[None] % 2
+    own = [np.mean(said[folds == k] == y[folds[0] == k]) for k in range(10)]
+    np.testing.assert_allclose(metrics.by_fold(y, said, folds, None)["accuracy"], own)
+
+
 def test_holm():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
 
@@ -79,11 +90,11 @@ def as_results(counts, scores, guessed):
             "name": str(i),
             "kind": "cut",
             "status": "ok",
-            "cv": {"accuracy": {"mean": s.mean(), "folds": s}},
+            "cv": {"accuracy": {"mean": s.mean(), "by_fold": s}},
         }
         for i, s in enumerate(scores)
     ]
-    return Results("t", Path(), {}, protocol | {"baseline": {"folds": guessed}}, entries, [])
+    return Results("t", Path(), {}, protocol | {"baseline": {"by_fold": guessed}}, entries, [])
 
 
 def test_equal_models_are_seldom_told_apart_and_intervals_cover():

@@ -72,7 +72,9 @@ class ColumnReader:
 
     def _is_numeric(self, index: int, numbers: Numbers) -> bool:
         if (n_strays := len(numbers.strays)) == 0:
-            return not np.isnan(numbers.values).all()
+            return (
+                self.sheet.columns[index].type != pa.string() or not np.isnan(numbers.values).all()
+            )
         if n_strays >= len(known := numbers.values[~np.isnan(numbers.values)]):
             return False
         n_words = len(self.sheet.columns[index].take(numbers.strays).unique())

@@ -131,7 +131,9 @@ def _read_workbook(data: bytes, reading: Reading, known: Collection[str]) -> She
         advice = suggest(reading.sheet, book.sheet_names)
         raise BakeoffError(f"There is no sheet {quoted(reading.sheet)}; {advice}")
     pages = [
-        book.get_sheet_by_name(name) for name in book.sheet_names if reading.sheet in (None, name)
+        book.get_sheet_by_name(name, load_merged_cells=False)
+        for name in book.sheet_names
+        if reading.sheet in (None, name)
     ]
     page = max(pages, key=lambda page: page.height * page.width)
     check_shape(page.height, page.width)

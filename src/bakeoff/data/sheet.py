@@ -151,7 +151,7 @@ def _is_header(sheet: Sheet, known: Collection[str]) -> bool:
         elif 2 * len(column[:HEAD].unique()) <= len(column[:HEAD]):
             votes += 1
     steps = np.diff([int(cell) for cell in sheet.names if cell.isdecimal()])
-    counts_up = len(steps) >= 2 and (steps == 1).all()  # names such as 0, 1, 2, or years
+    counts_up = len(steps) >= 2 and bool((steps == 1).all())  # names such as 0, 1, 2, or years
     last_is_new = (
         len(sheet.lines) > 10 and sheet.names[-1] not in sheet.columns[-1][:2000].to_pylist()
     )

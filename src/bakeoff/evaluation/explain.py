@@ -13,7 +13,7 @@ from bakeoff.data.table import Table, Target
 from bakeoff.evaluation.trial import Trial
 
 SAMPLE = 1000  # rows on which an accuracy is measured
-IMPORTANCE_PREDICTIONS = 12_000  # over all folds
+IMPORTANCE_PREDICTIONS = 20_000  # over all folds
 MOST_COLUMNS = 60
 CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
 GRID = 160
@@ -33,7 +33,7 @@ def importance(
     counts = np.bincount(labels)
     # The same number of rows from each class, some more than once, each time with another value.
     present = np.flatnonzero(counts)
-    each = max(min(size, 20 * len(labels)) // len(present), 1)
+    each = min(size, 20 * len(labels)) // len(present) + 1
     rows = np.concatenate(
         [np.resize(rng.permutation(np.flatnonzero(labels == k)), each) for k in present]
     )

@@ -1,5 +1,7 @@
 """Scores of predictions. A figure that the rows at hand leave undefined is NaN."""
 
+from collections import defaultdict
+
 import numpy as np
 
 LOWER_IS_BETTER = ("log_loss", "cost")
@@ -26,6 +28,28 @@ def from_confusion(counts: np.ndarray, costs: np.ndarray | None = None) -> dict[
         "kappa": (accuracy - chance) / (1 - chance) if chance < 1 else np.nan,
     }
     return scores if costs is None else scores | {"cost": (counts * costs).sum() / size}
+
+
+def by_fold(
+    labels: np.ndarray, predicted: np.ndarray, folds: np.ndarray, costs: np.ndarray | None
+) -> dict[str, np.ndarray]:
+    """Each metric of `from_confusion` as one value per fold. The last two arrays are (repeats, rows).
+
+    A small fold may lack a class, so a mean of the folds' own scores would be biased. These are
+    jackknife pseudo-values: their mean is the score of a repeat's pooled predictions, and they
+    spread as fold scores do. For accuracy on folds of one size, they are the folds' accuracies.
+    """
+    n_classes, n_folds, found = labels.max() + 1, folds.max() + 1, defaultdict(list)
+    for said, fold_of in zip(predicted, folds, strict=True):
+        whole = confusion(labels, said, n_classes)
+        parts = (
+            confusion(labels[fold_of == k], said[fold_of == k], n_classes) for k in range(n_folds)
+        )
+        others = [from_confusion(whole - part, costs) for part in parts]
+        for metric, pooled in from_confusion(whole, costs).items():
+            without = np.nan_to_num([scores[metric] for scores in others], nan=pooled)
+            found[metric].append(pooled + (n_folds - 1) * (without.mean() - without))
+    return {metric: np.concatenate(values) for metric, values in found.items()}
 
 
 def auc(labels: np.ndarray, scores: np.ndarray) -> float:

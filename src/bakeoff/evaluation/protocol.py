@@ -87,13 +87,10 @@ def _baseline(
     guess = int(
         (shares @ costs).argmin() if costs is not None and metric == "cost" else counts.argmax()
     )
-    scores = []
-    for fold_of in folds:
-        for fold in range(fold_of.max() + 1):
-            test = labels[fold_of == fold]
-            found = metrics.from_confusion(
-                metrics.confusion(test, 0 * test + guess, len(counts)), costs
-            )
-            score = (found | {"auc": 0.5, "log_loss": -np.log(shares[test]).mean()})[metric]
-            scores.append(None if np.isnan(score) else float(score))
-    return {"class": guess, "folds": scores}
+    if metric in ("auc", "log_loss"):
+        losses = -np.log(shares[labels])
+        means = [np.bincount(fold_of, losses) / np.bincount(fold_of) for fold_of in folds]
+        scores = np.concatenate(means) if metric == "log_loss" else np.full(np.size(means), 0.5)
+    else:
+        scores = metrics.by_fold(labels, np.full_like(folds, guess), folds, costs)[metric]
+    return {"class": guess, "by_fold": scores.tolist()}

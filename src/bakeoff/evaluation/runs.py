@@ -72,7 +72,7 @@ def cross_validate(
             "number": number,
             "seconds": seconds | {"predict": clock.now() - started},
             "predicted": predicted.astype(np.int16),
-            "metrics": trial.measure(unseen[1].labels, predicted, scores),
+            "metrics": trial.measure(unseen[1].labels, scores),
             "chosen": model.best_params_,
             "merits": model.tuning_scores_,
             "converged": model.converged_,

@@ -37,7 +37,7 @@ class Design:
         known = _known(np.array(scores, float))
         if len(known) < 2:
             return np.nan, np.nan, np.nan
-        mean, unit = known.mean(), self._unit(metric)
+        mean, unit = round(known.mean(), 14), self._unit(metric)
         margin = stdtrit(len(known) - 1, 1 - LEVEL / 2) * np.sqrt(self._variance(known))
         low, high = mean - margin, mean + margin
         if metric == "log_loss":
@@ -61,15 +61,14 @@ class Design:
         return self.dearest if metric == "cost" else 1.0
 
     def _rows(self, metric: str) -> float:
-        """A mean over classes is as sure as a share of fewer rows. A fold's mean takes only the
-        classes that it has, so a class counts as having a row in every fold.
+        """A mean over classes is as sure as a share of fewer rows. A class of a few rows counts
+        as having one in each fold, or it alone would hide every difference between models.
         """
         counts = np.array(self.class_counts)
         if metric in ("accuracy", "cost", "log_loss"):
             return float(counts.sum())
-        return float(
-            min(len(counts) ** 2 / (1 / np.maximum(counts, self.folds)).sum(), counts.sum())
-        )
+        effective = len(counts) ** 2 / (1 / np.maximum(counts, self.folds)).sum()
+        return float(min(effective, counts.sum()))
 
 
 def _known(scores: np.ndarray) -> np.ndarray:

@@ -54,15 +54,18 @@ def _cross_validation(
     protocol: Record, labels: np.ndarray, folds: np.ndarray, records: list[Record]
 ) -> Record:
     design, result = Design.of(protocol), dict[str, Any]()
-    for metric in records[0]["metrics"]:
-        scores = [record["metrics"][metric] for record in records]
-        mean, low, high = design.interval(metric, scores)
-        result[metric] = {"mean": mean, "low": low, "high": high, "folds": scores}
-
     # Records list their rows fold by fold, as a stable sort of the fold numbers does.
-    true = labels[np.argsort(folds, axis=1, kind="stable")]
-    predicted = np.concatenate([record["predicted"] for record in records])
-    counts = metrics.confusion(true.ravel(), predicted, len(design.class_counts)) / len(folds)
+    order, predicted = np.argsort(folds, axis=1, kind="stable"), np.empty_like(folds)
+    listed = np.concatenate([record["predicted"] for record in records]).reshape(folds.shape)
+    np.put_along_axis(predicted, order, listed, axis=1)
+    labels, costs = labels[: protocol["rows"]], protocol["costs"] and np.array(protocol["costs"])
+    from_scores = {m: [record["metrics"][m] for record in records] for m in records[0]["metrics"]}
+    for metric, scores in (metrics.by_fold(labels, predicted, folds, costs) | from_scores).items():
+        mean, low, high = design.interval(metric, list(scores))
+        result[metric] = {"mean": mean, "low": low, "high": high, "by_fold": scores}
+
+    true = labels[order]
+    counts = metrics.confusion(true.ravel(), listed.ravel(), len(design.class_counts)) / len(folds)
     first_repeat, roc = records[: design.folds], None
     if len(counts) == 2:
         positive = int(design.class_counts[1] <= design.class_counts[0])

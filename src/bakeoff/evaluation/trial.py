@@ -46,7 +46,8 @@ class Trial:
     def fit(self, table: Table, target: Target) -> tuple[Any, dict[str, float]]:
         """A tuned and fitted model, and the seconds for each step."""
         model, started = self.new_model(), clock.now()
-        tuning = Tuning(self.protocol["inner_folds"], self.protocol["tune_rows"], self._merit)
+        most_rows = self.protocol["tune_rows"] if model.tunes_on_a_sample else None
+        tuning = Tuning(self.protocol["inner_folds"], most_rows, self._merit)
         choice, tuned = tuning.choose(model, table, target), clock.now()
         model.learn(table, target, *choice)
         if self._wants_probabilities and not self._has_probabilities:
@@ -58,11 +59,9 @@ class Trial:
         scores = model.predict_proba(table) if self._wants_probabilities else model.scores(table)
         return self._decide(scores), scores
 
-    def measure(
-        self, labels: np.ndarray, predicted: np.ndarray, scores: np.ndarray
-    ) -> dict[str, float]:
-        counts = metrics.confusion(labels, predicted, scores.shape[1])
-        found = metrics.from_confusion(counts, self.costs) | {"auc": metrics.auc(labels, scores)}
+    def measure(self, labels: np.ndarray, scores: np.ndarray) -> dict[str, float]:
+        """The metrics that need a fold's scores, and not only its predictions."""
+        found = {"auc": metrics.auc(labels, scores)}
         if self.protocol["metric"] == "log_loss":
             found["log_loss"] = metrics.log_loss(labels, scores)
         return found

@@ -25,6 +25,7 @@ class Classifier:
     seed: int = setting(0, whole(0), tunable=False)
 
     gives_probabilities: ClassVar[bool] = True  # else its scores are margins
+    tunes_on_a_sample: ClassVar[bool] = True  # of a large table
     swept: ClassVar[str | None] = None  # the setting whose values `_sweep` tries at once
 
     def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:

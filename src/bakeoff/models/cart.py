@@ -40,6 +40,7 @@ class CART(TreeClassifier):
     min_rows: int = setting(1, whole(1))
     max_depth: int | None = setting(None, whole(1) | NONE)
 
+    tunes_on_a_sample: ClassVar[bool] = False  # a sample would call for far too much pruning
     swept: ClassVar[str] = "ccp_alpha"
 
     def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:

@@ -73,8 +73,8 @@ class MLP(Classifier):
 
     def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
         for _ in self._train(table, y, n_classes, [self.epochs]):
-            recent = self.loss_curve_[-PATIENCE:]
-            still_falling = len(recent) < 2 or recent[0] - recent[-1] > 0.01
+            before, last = self.loss_curve_[-10:-5], self.loss_curve_[-5:]
+            still_falling = not before or np.mean(before) - np.mean(last) > 0.01
             self.converged_ = len(self.loss_curve_) < self.epochs or not still_falling
 
     def _sweep(

@@ -1,8 +1,7 @@
 """A tree in the table's own words: an outline for pictures, and if-then rules."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from bakeoff.data.table import Column
 from bakeoff.models.tree import BY_CODE, BY_THRESHOLD, LEAF, STOP
 
+DIGITS = 14  # of a threshold: all but the last bits, which `tree.between` adds
 _PLAIN = re.compile(r"[\w.+/-]+( [\w.+/-]+)*")
 _KEYWORDS = {"and", "or", "in", "is", "then", "missing"}
 
@@ -40,14 +40,22 @@ class Condition:
         return bool(self.codes or self.spans or self.missing)
 
     def __str__(self) -> str:
-        name, levels = _word(self.column.name), [_word(level) for level in self.levels()]
-        parts = [_span(name, low, high) for low, high in self.spans]
-        if levels:
-            parts = [
-                f"{name} in {{{', '.join(levels)}}}" if levels[1:] else f"{name} = {levels[0]}"
-            ]
-        parts += [f"{name} is missing"] * self.missing
+        name = _word(self.column.name)
+        parts = self._tests(_word, DIGITS) + [f"{name} is missing"] * self.missing
         return f"({' or '.join(parts)})" if parts[1:] else parts[0]
+
+    def brief(self) -> str:
+        """For a picture, where it stands alone: no quotes, and rounded."""
+        tests = self._tests(str, 6)
+        if self.missing:
+            tests.append("missing" if tests else f"{self.column.name} is missing")
+        return " or ".join(tests)
+
+    def _tests(self, word: Callable[[str], str], digits: int) -> list[str]:
+        name, levels = word(self.column.name), [word(level) for level in self.levels()]
+        if not levels:
+            return [_span(name, low, high, digits) for low, high in self.spans]
+        return [f"{name} in {{{', '.join(levels)}}}" if levels[1:] else f"{name} = {levels[0]}"]
 
     def levels(self) -> list[str]:
         return [self.column.levels[code] for code in sorted(self.codes)]
@@ -149,22 +157,18 @@ def _conditions(model: Any, node: Any) -> dict[int, Condition]:
     return conditions
 
 
-def number(value: float) -> str:
-    """Short of the last bits that `tree.between` adds, unless it is a long whole number."""
-    return str(int(value)) if value == int(value) and abs(value) < 1e17 else f"{value:.14g}"
-
-
-def _span(name: str, low: float, high: float) -> str:
-    if high == np.inf:
-        return f"{name} is known" if low == -np.inf else f"{name} > {number(low)}"
-    return (
-        f"{name} <= {number(high)}"
-        if low == -np.inf
-        else f"{number(low)} < {name} <= {number(high)}"
+def _span(name: str, low: float, high: float, digits: int) -> str:
+    above, up_to = (
+        f"{end:.0f}" if end % 1 == 0 and abs(end) < 1e17 else f"{end:.{digits}g}"
+        for end in (low, high)
     )
+    if high == np.inf:
+        return f"{name} is known" if low == -np.inf else f"{name} > {above}"
+    return f"{name} <= {up_to}" if low == -np.inf else f"{above} < {name} <= {up_to}"
 
 
 def _word(text: str) -> str:
-    """In quotes, unless it cannot be taken for a part of the rule."""
-    is_plain = _PLAIN.fullmatch(text) and _KEYWORDS.isdisjoint(text.lower().split())
-    return text if is_plain else json.dumps(text, ensure_ascii=False)
+    """On one line, and in quotes unless it cannot be taken for a part of the rule."""
+    if _PLAIN.fullmatch(text) and _KEYWORDS.isdisjoint(text.lower().split()):
+        return text
+    return '"' + " ".join(text.splitlines()).replace('"', '""') + '"'

@@ -45,12 +45,12 @@ class Dual:
         self.diagonal = kernel.diagonal(points)
         places = min(size, max(int(cache_mb * 2**20 / 4 / size), 2))
         batched = points.n_columns >= WIDE and places >= min(size, 2 * BATCH)
-        owner = np.full(places + 1, -1)
-        owner[-1] = 0
+        nowhere = np.full(size + places + 1, -1)
+        nowhere[-1] = 0
         self.cache = RowCache(
             np.empty((places, size), f32),
-            np.full(size, -1),
-            owner,
+            nowhere[:size],
+            nowhere[size:],
             kernel,
             points.packed,
             np.empty((0, 0), f32) if batched and kernel.by_product(points) else points.by_column,
@@ -61,21 +61,11 @@ class Dual:
 
     def solve(self, C: float, tol: float, max_steps: int) -> bool:
         """Returns whether it converged."""
-        at_bound = np.abs(self.beta) == self.C
-        if self.C and 2 * at_bound.sum() > np.count_nonzero(self.beta):
-            ratio = C / self.C  # multipliers at the old bound mostly belong at the new one
-            self.beta = np.where(at_bound, self.y * C, self.beta * ratio)
-            self.gradient = (self.y - ratio * (self.y - self.gradient)).astype(f32)
+        _carry_over(self.y, self.beta, self.gradient, self.C, C)
         self.C = C
-        return self._optimise(tol, max_steps) > 0
-
-    @property
-    def bias(self) -> float:
-        free = (self.beta != 0) & (np.abs(self.beta) < self.C)
-        if free.any():
-            return float(self.gradient[free].mean())
-        highest = (self.gradient - self.work[0]).max()
-        return float(highest + (self.gradient + self.work[1]).min()) / 2
+        converged = self._optimise(tol, max_steps) > 0
+        self.bias, self.objective = _conclude(self.y, self.beta, self.gradient, self.work)
+        return converged
 
     def _optimise(self, tol: float, budget: int) -> int:
         """Returns what is left of the budget of steps."""
@@ -127,6 +117,32 @@ class Dual:
         batch = absent[np.argsort(-urgency[absent], kind="stable")[:BATCH]]
         places = [_make_room(self.cache, point, -1) for point in batch.tolist()]
         self.cache.rows[places] = self.kernel.matrix(self.points.take(batch), self.points)
+
+
+@vector_kernel
+def _carry_over(y: np.ndarray, beta: np.ndarray, g: np.ndarray, old_C: float, C: float) -> None:
+    """If most multipliers are at the old bound, they mostly belong at the new one."""
+    lead = 0
+    for value in beta:
+        lead += 0 if value == 0 else 1 if abs(value) == old_C else -1
+    for point in range(len(y) if lead > 0 else 0):
+        beta[point] = y[point] * C if abs(beta[point]) == old_C else beta[point] * C / old_C
+        g[point] = y[point] - C / old_C * (y[point] - g[point])
+
+
+@vector_kernel
+def _conclude(
+    y: np.ndarray, beta: np.ndarray, g: np.ndarray, bars: np.ndarray
+) -> tuple[float, float]:
+    """The bias, which is g at every beta between its bounds, and the dual objective."""
+    free, n_free, highest, lowest, objective = 0.0, 0, -BARRED, BARRED, 0.0
+    for point in range(len(y)):
+        if bars[0, point] == bars[1, point] == 0:
+            free, n_free = free + g[point], n_free + 1
+        highest = max(highest, g[point] - bars[0, point])
+        lowest = min(lowest, g[point] + bars[1, point])
+        objective += beta[point] * (y[point] + g[point]) / 2
+    return free / n_free if n_free else (highest + lowest) / 2, objective
 
 
 @vector_kernel

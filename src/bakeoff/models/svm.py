@@ -123,7 +123,7 @@ class SVM(MarginClassifier):
         dual = Dual(self.kernel_, points, signs, self.cache_mb)
         for C in Cs:
             self.converged_ &= dual.solve(float(C), float(self.tol), self.max_iter)
-            self.objectives_.append(float(dual.beta @ (signs + dual.gradient)) / 2)
+            self.objectives_.append(dual.objective)
             yield dual.beta @ points.one_hot if linear else dual.beta, dual.bias, dual.beta != 0
 
     def _gamma(self, points: Points) -> float:

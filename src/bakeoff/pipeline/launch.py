@@ -83,7 +83,7 @@ class _Relay(io.TextIOBase):
         if steps := re.search(r"(\d+) of (\d+) steps", text):
             self.show(int(steps[1]), int(steps[2]))
             self.is_complete = steps[1] == steps[2]
-        elif text.startswith(("Error: ", "Compiling ", "WorkflowError")):
+        elif text.startswith(("Error: ", "Compiling ", "WorkflowError")) and "At least" not in text:
             print(text.strip(), file=self.terminal)
         self.was_interrupted |= "on user request" in text
         return len(text)

@@ -27,6 +27,7 @@ class Plan:
         self.names = {folder_name(name): name for name in study.datasets}
         used = {algorithm for name in study.datasets for algorithm in study.algorithms_of(name)}
         self.algorithms = [name for name in study.algorithms if name in used]
+        self.has_started = False
         self.report = self.path("report.md")
         self.algorithm_results = [self.path(f"{name}.json") for name in self.algorithms]
 
@@ -150,7 +151,8 @@ class Plan:
 
     # Before and after the run
 
-    def announce(self) -> None:
+    def start(self) -> None:
+        self.has_started = True
         cache = Path(os.environ.get("NUMBA_CACHE_DIR") or PACKAGE / "models")
         if not any(cache.rglob("*.nbi")):
             print("Compiling the classifiers: this first run is slower.", file=sys.stderr)

@@ -6,8 +6,10 @@ rewritten only when it changes. So a result is stale exactly when it is older th
 whatever the time stamps of the data and whatever Snakemake remembers.
 """
 
+import atexit
 import hashlib
 import json
+import os
 import platform
 import re
 from collections.abc import Iterator
@@ -36,7 +38,17 @@ def changed_recipes(plan: Plan) -> dict[Path, str]:
 
 
 def write_recipes(plan: Plan) -> None:
-    for path, text in changed_recipes(plan).items():
+    """If no job starts, as in a dry run, the old recipes come back with their time stamps."""
+    changed = changed_recipes(plan)
+    old = {path: (path.read_text(), path.stat().st_mtime_ns) for path in changed if path.exists()}
+
+    @atexit.register
+    def restore() -> None:
+        for path, (text, time) in old.items() if not plan.has_started else ():
+            write_text(path, text)
+            os.utime(path, ns=(time, time))
+
+    for path, text in changed.items():
         write_text(path, text)
 
 

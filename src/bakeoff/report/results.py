@@ -85,16 +85,16 @@ class Results:
 
     @cached_property
     def baseline(self) -> float | None:
-        mean = self.design.interval(self.metric, self.protocol["baseline"]["folds"])[0]
+        mean = self.design.interval(self.metric, self.protocol["baseline"]["by_fold"])[0]
         return None if np.isnan(mean) else mean
 
     @cached_property
     def best(self) -> Entry | None:
         """The leader, unless no model beats guessing once the number of tries is allowed for."""
-        guessed = self.protocol["baseline"]["folds"]
+        guessed = self.protocol["baseline"]["by_fold"]
         ahead = [e for e in self.learners if self.merit(e) > self._signed(self.baseline)]
         p_values = [
-            self.design.p_value(self.metric, self.score(e)["folds"], guessed) for e in ahead
+            self.design.p_value(self.metric, self.score(e)["by_fold"], guessed) for e in ahead
         ]
         p_values += [1.0] * (len(self.learners) - len(ahead))
         return self.learners[0] if ahead and min(holm(p_values)) < LEVEL else None
@@ -104,7 +104,7 @@ class Results:
         """Each model against the leader. The data chose the leader, so all pairs count as tests."""
         pairs = list(combinations(self.ranked, 2))
         raw = [
-            self.design.p_value(self.metric, *(self.score(e)["folds"] for e in pair))
+            self.design.p_value(self.metric, *(self.score(e)["by_fold"] for e in pair))
             for pair in pairs
         ]
         return {

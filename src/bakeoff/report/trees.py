@@ -90,10 +90,15 @@ def _node(number: int, branch: Branch, classes: list[str], is_folded: bool) -> p
         label,
         *(k for k in np.argsort(-shares, kind="stable")[:3] if k != label and shares[k] >= 0.05),
     ]
-    mix = [f"{wording.shorten(classes[k], 24)} {shares[k]:.0%}" for k in leading[:3]]
-    lines = _wrapped(wording.shorten(str(branch.condition or "all rows"), 110).split(" "), " ")
+    mix = [f"{wording.shorten(classes[k], 24)}: {shares[k]:.0%}" for k in leading[:3]]
+    lines = _wrapped(
+        wording.shorten(branch.condition.brief() if branch.condition else "all rows", 110).split(
+            " "
+        ),
+        " ",
+    )
     lines += _wrapped(
-        [_rows(branch), *mix] if shares.any() else [f"no rows: {classes[label]}"], " · "
+        [_rows(branch), *mix] if shares.any() else [f"no rows, so {classes[label]}"], " · "
     )
     return pydot.Node(
         f"n{number}",

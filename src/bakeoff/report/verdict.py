@@ -170,6 +170,8 @@ def protocol(results: Results) -> str:
     if any(entry["tuning"] for entry in results.ranked):
         sample = f"at most {used['tune_rows']:,} rows of " if used["tune_rows"] else ""
         text += f", tuned on {sample}each training fold"
+        if sample and any(entry["kind"] == "cart" for entry in results.ranked):
+            text += " (CART on all of them)"
     if used["by_size"]:
         text += ", as the size rule sets for a table this large"
     if used["metric_reason"] == "unbalanced":

@@ -1,0 +1,30 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from support import BIN, ROOT, run, snakemake, without_timing, write_study, write_table
+
+
+@pytest.mark.skipif("BAKEOFF_SLURM" not in os.environ, reason="opt-in: see docs/clusters.md")
+def test_slurm_gives_the_scores_of_a_local_run(tmp_path):
+    sizes = {"small": 150, "other": 300, "large": 16_000}
+    for name, rows in sizes.items():
+        write_table(tmp_path / f"{name}.csv", rows=rows)
+    algorithms = ["naive_bayes", "cart", "mlp"]
+    write_study(tmp_path, algorithms, {name: {"path": f"{name}.csv"} for name in sizes})
+    snakemake(tmp_path)
+    (tmp_path / "results").rename(tmp_path / "local")
+    done = run(
+        *(shutil.which("bash"), Path(__file__).with_name("one_node_slurm.sh"), BIN / "snakemake"),
+        *("--snakefile", ROOT / "Snakefile", "--profile", ROOT / "profiles/slurm"),
+        *("--slurm-status-command", "squeue", "--slurm-no-account"),
+        *("--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2),
+        *("--configfile", "study.yaml"),
+        cwd=tmp_path,
+    )
+    # Two groups; then for the large table encode, split, 3 final fits, 7 shares of folds, 1 tree.
+    assert done.stderr.count("has been submitted with SLURM jobid") == 15
+    for name in algorithms:
+        local, remote = (tmp_path / folder / f"{name}.json" for folder in ("local", "results"))
+        assert without_timing(local) == without_timing(remote)
