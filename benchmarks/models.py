@@ -26,8 +26,8 @@ def best_time(model, X, y, test_X, test_y):
     return min(times), float(np.mean(predicted == test_y))
 
 
-def patiently(work, *arguments):
-    """The answer of `work`, from a process of its own; (PATIENCE, None) if it takes longer."""
+def patiently(seconds, work, *arguments):
+    """The answer of `work`, from a process of its own; (seconds, None) if it takes longer."""
 
     def answer():
         os.setsid()
@@ -37,10 +37,10 @@ def patiently(work, *arguments):
     process = multiprocessing.get_context("fork").Process(target=answer)
     process.start()
     sender.close()
-    if receiver.poll(PATIENCE if work is best_time else None):
+    if receiver.poll(seconds):
         return receiver.recv()
     os.killpg(process.pid, signal.SIGKILL)
-    return PATIENCE, None
+    return seconds, None
 
 
 def run(names):
@@ -62,9 +62,13 @@ def run(names):
             ours, rivals = best_time(make(), *data), peers.peers(algorithm, data[0])
             if name == "1m" and algorithm == "svm_linear":
                 rivals = {"LinearSVC": rivals["LinearSVC"]}
-            found = {peer: patiently(best_time, model, *data) for peer, model in rivals.items()}
+            found, seconds = {}, PATIENCE
+            for peer in sorted(rivals, key=lambda peer: peer != "intelex"):
+                limit = PATIENCE if peer == "LinearSVC" else seconds
+                found[peer] = patiently(limit, best_time, rivals[peer], *data)
+                seconds = min(seconds, found[peer][0] + 4)  # only the fastest counts
             if algorithm == "c45" and weka.JAR.exists():
-                found["J48"] = patiently(weka.time_j48, *data)
+                found["J48"] = patiently(6 * PATIENCE, weka.time_j48, *data)
             other_loss = found.pop("LinearSVC", None)  # another model, so a row of its own
             if found:
                 peer = min(found, key=lambda peer: found[peer][0])

@@ -18,7 +18,7 @@ from bakeoff.data.prepare import prepare
 from bakeoff.data.spec import DataSpec
 
 BIN = Path(sys.executable).parent
-FOLDS = {"car": (10, 10), "letter": (3, 1), "adult": (3, 1)}  # and repeats
+FOLDS = {"car": (10, 10), "letter": (4, 1), "adult": (4, 1)}  # and repeats
 LINEAR_TIME = ("naive_bayes", "id3", "c45", "cart", "perceptron", "mlp", "svm_linear")
 
 

@@ -15,6 +15,12 @@ datasets:
       safety: [low, med, high]
       class: [unacc, acc, good, vgood]
     holdout: {first: 1350}
+    algorithms: [naive_bayes, id3, cart, svm_linear, svm_rbf, backprop, backprop_grid]
+  car_unordered:  # courses give C4.5 one branch per value, where an order would allow thresholds
+    path: ../data/car.data
+    columns: [buying, maint, doors, persons, lug_boot, safety, class]
+    holdout: {first: 1350}
+    algorithms: [c45_unpruned]
 algorithms:
   naive_bayes: {model: naive_bayes, alpha: 1}
   id3: {model: id3}

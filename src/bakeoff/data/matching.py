@@ -20,6 +20,8 @@ def read_like(
     """`layout` is the profile's account of the training file."""
     names = layout["names"]
     sheet = read_sheet(path, reading, [name for name in names if not name.isdecimal()])
+    if not set(names).issuperset(sheet.names):
+        sheet.names = [layout["renamed"].get(name, name) for name in sheet.names]
     if not sheet.has_header or not any(sheet.find(name) is not None for name in names):
         _name_by_position(sheet, layout, path)
     found = {column.name: sheet.find(column.name) for column in columns}

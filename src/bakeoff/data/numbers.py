@@ -18,8 +18,9 @@ MISSING_WORDS = frozenset(  # missing in a numeric column
 
 _UNIT = r"^[$€£¥₹] ?| ?(?:[$€£¥₹%]|°?[^\d\s.,+()-]{1,6})$"
 _EXPONENT = r"(?:[eE][+-]?\d+)?$"
-_WITH_POINT = r"^[+-]?(?:(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d*)?|\.\d+)" + _EXPONENT
-_WITH_COMMA = r"^[+-]?(?:(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d+)?|,\d+)" + _EXPONENT
+_WHOLE = r"[1-9]\d{0,2}(?:(?: \d{3})+|(?:'\d{3})+|(?:[%s]\d{3})+)|\d+"  # one kind of separator
+_WITH_POINT = rf"^[+-]?(?:(?:{_WHOLE % ','})(?:\.\d*)?|\.\d+){_EXPONENT}"
+_WITH_COMMA = rf"^[+-]?(?:(?:{_WHOLE % '.'})(?:,\d+)?|,\d+){_EXPONENT}"
 _TWO_READINGS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _NUMBER_LIKE = re.compile(r"[(+−-]?[$€£¥₹]? ?[+−-]?[.,]?\d[\d.,'\s]*([eE][+-]?\d+)?\)? ?\D{0,7}")
 

@@ -31,7 +31,7 @@ def prepare(spec: DataSpec, seed: int) -> tuple[Dataset, dict[str, Any]]:
             "names": [*(column.name for column in table.columns), name],
             "target": name,
         }
-        layout |= {"header": True, "separator": ",", "marks": ["."], "missing": [""]}
+        layout |= {"renamed": {}, "header": True, "separator": ",", "marks": ["."], "missing": [""]}
     else:
         source = _Source(Path(spec.path or ""), spec)
         everything, table, target = source.features, source.table(), source.target()
@@ -185,6 +185,7 @@ class _Source:
         """What it takes to read another file like this one."""
         return {
             "names": self.sheet.names,
+            "renamed": self.sheet.renamed if self.sheet.has_header else {},
             "target": self.name,
             "header": self.sheet.has_header,
             "separator": self.sheet.separator,

@@ -40,7 +40,7 @@ def _number_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
     name, size = parsed.column.name, len(known)
     if len(set(parsed.span)) == 1:
         return "constant", "has one value wherever it is filled"
-    if TIME_NAME.search(name) and _are_times(*parsed.span):
+    if TIME_NAME.search(name) and _are_times(name, *parsed.span):
         return "time", "holds time stamps"
     if size < 10 or (known[:1000] % 1).any():
         return None
@@ -56,11 +56,10 @@ def _number_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
     return None
 
 
-def _are_times(least: float, most: float) -> bool:
-    """Seconds or milliseconds since 1970, or dates written as 20240131."""
-    return any(
-        low <= least and most <= high for low, high in ((3e8, 4e9), (3e11, 4e12), (19e6, 21e6))
-    )
+def _are_times(name: str, least: float, most: float) -> bool:
+    """Seconds or milliseconds since 1970, dates as 20240131, or a spreadsheet's day numbers."""
+    spans = [(3e8, 4e9), (3e11, 4e12), (19e6, 21e6)] + [(25e3, 6e4)] * ("date" in name.lower())
+    return any(low <= least and most <= high for low, high in spans)
 
 
 def _text_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:

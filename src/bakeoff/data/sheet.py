@@ -26,6 +26,7 @@ class Sheet:
     lines: np.ndarray  # where each row stands in the file, from 1
     has_header: bool = True
     declared: dict[str, list[str]] = field(default_factory=dict)  # ARFF's categories
+    renamed: dict[str, str] = field(default_factory=dict)  # by `columns`
     separator: str = ""
     findings: list[Finding] = field(default_factory=list)
 
@@ -166,7 +167,8 @@ def _drop_other_rows(sheet: Sheet) -> None:
     numeric, reasons = np.flatnonzero(_numeric_columns(sheet)), {}
     top, bottom = ([column[row].as_py() for column in sheet.columns] for row in (0, -1))
     words = sum(not is_missing_word(top[index]) for index in numeric)
-    if words >= 2 and not any(looks_numeric(top[index]) for index in numeric):
+    only_dashes = not "".join(top).strip("-")
+    if (words >= 2 or only_dashes) and not any(looks_numeric(top[index]) for index in numeric):
         reasons[0] = "units"
     for cell, column in zip(bottom, sheet.columns, strict=True):
         if TOTALS.fullmatch(cell) and pc.index(column, cell).as_py() == len(column) - 1:
@@ -196,7 +198,7 @@ def name_columns(sheet: Sheet, given: list[str] | None) -> None:
                 f"columns lists {len(given)} names, but the file has {len(sheet.names)} columns; "
                 "give one name for each."
             )
-        renamed = dict(zip(sheet.names, given, strict=True))
+        sheet.renamed = renamed = dict(zip(sheet.names, given, strict=True))
         sheet.declared = {renamed[name]: levels for name, levels in sheet.declared.items()}
         sheet.names = list(given)
     seen: Counter[str] = Counter()
