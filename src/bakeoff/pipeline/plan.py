@@ -120,8 +120,11 @@ class Plan:
         """Into how many jobs the folds go. Each job costs half a second to start."""
         size, slowness = self._bytes[folder], self._slowness(algorithm)
         if slowness >= 8:
-            return 1 if size < SMALL else 2 if size < MEDIUM else 5 if size < LARGE else 10
-        return 5 if size >= 10 * LARGE or (slowness >= 6 and size >= LARGE) else 1
+            parts = 1 if size < SMALL else 2 if size < MEDIUM else 5 if size < LARGE else 10
+        else:
+            parts = 5 if size >= 10 * LARGE or (slowness >= 6 and size >= LARGE) else 1
+        folds, repeats = self.study.cv.folds, self.study.cv.repeats
+        return parts if folds == "auto" or repeats == "auto" else min(parts, folds * repeats)
 
     def priority(self, base: int) -> Callable[[Any], int]:
         """Slow jobs first, so that the run does not end on one of them."""
