@@ -22,6 +22,7 @@ def main():
         "models": models.run,
         "studies": studies.against_scikit_learn,
         "scaling": studies.scaling,
+        "reading": studies.reading,
         "commands": studies.commands,
     }
     parser = argparse.ArgumentParser(description=__doc__)

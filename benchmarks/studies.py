@@ -5,11 +5,13 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 import peers
+import pyarrow
 import tables
 import yaml
 
@@ -89,27 +91,39 @@ def commands(_names):
                 show(f"`bakeoff {command[0]}` on {name}", seconds)
 
 
+def write_generated(folder, *names):
+    for name in names:
+        X, y = tables.load(name)
+        X.round(6).assign(y=y).to_csv(Path(folder, f"{name}.csv"), index=False)
+
+
+def reading(_names):
+    """pandas reads on all cores, so bakeoff gets them too."""
+    pyarrow.set_cpu_count(2)
+    print("| 1,000,000 rows | Timed | Read and check | `pandas.read_csv` | Ratio |")
+    print("| --- | --- | ---: | ---: | ---: |")
+    with TemporaryDirectory() as folder:
+        write_generated(folder, "1m")
+        words = pd.read_csv(tables.path_of("adult"), header=None, skipinitialspace=True)
+        words.sample(10**6, replace=True, random_state=0).to_csv(f"{folder}/words.csv", index=False)
+        for name, what in (("1m", "20 numeric columns"), ("words", "drawn from adult")):
+            path, whole = f"{folder}/{name}.csv", partial(timed, OMP_NUM_THREADS="2")
+            bare = sys.executable, "-c", f"import pandas; pandas.read_csv({path!r})"
+            times = {
+                "commands": (
+                    best_of_3(whole, BIN / "bakeoff", "inspect", path),
+                    best_of_3(whole, *bare),
+                ),
+                "calls": (best_of_3(prepare, DataSpec(path=path), 0), best_of_3(pd.read_csv, path)),
+            }
+            for how, (ours, theirs) in times.items():
+                print(f"| {what} | {how} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} |")
+
+
 def scaling(_names):
     with TemporaryDirectory() as folder:
-        for name in ("100k", "1m"):
-            X, y = tables.load(name)
-            X.round(6).assign(y=y).to_csv(Path(folder, f"{name}.csv"), index=False)
-        words = pd.read_csv(tables.path_of("adult"), header=None, skipinitialspace=True)
-        words = words.sample(1_000_000, replace=True, random_state=0)
-        words.to_csv(Path(folder, "words.csv"), index=False)
-        print(
-            "| 1,000,000 rows | Read and check | `pandas.read_csv` "
-            "| Ratio |\n| --- | ---: | ---: | ---: |"
-        )
-        for name, what in (("1m", "20 numeric columns"), ("words", "drawn from adult")):
-            path = Path(folder, f"{name}.csv")
-            ours, bare = (
-                best_of_3(prepare, DataSpec(path=str(path)), 0),
-                best_of_3(pd.read_csv, path),
-            )
-            print(f"| {what} | {ours:.1f} s | {bare:.1f} s | {ours / bare:.1f} |", flush=True)
-
-        print("\n| Algorithm | 100,000 rows | Memory | 1,000,000 rows | Memory | Growth |")
+        write_generated(folder, "100k", "1m")
+        print("| Algorithm | 100,000 rows | Memory | 1,000,000 rows | Memory | Growth |")
         print("| --- | ---: | ---: | ---: | ---: | ---: |")
         for algorithm in (*LINEAR_TIME, "svm_rbf", "knn"):
             sizes = ("100k", "1m") if algorithm in LINEAR_TIME else ("100k",)

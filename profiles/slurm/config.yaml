@@ -1,4 +1,4 @@
-# snakemake --profile profiles/slurm    (needs: pip install ".[slurm]")
+# snakemake --profile profiles/slurm    (needs: the package snakemake-executor-plugin-slurm)
 executor: slurm
 jobs: 100
 # The most that a group of short jobs may ask for.

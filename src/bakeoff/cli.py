@@ -131,7 +131,7 @@ def _study(
     else:
         name = Path(source.name.removesuffix(".gz")).stem
         study = validate({"datasets": {name: {"path": str(source.absolute())}}})
-    content = study.model_dump(exclude_none=True)
+    content = study.model_dump()
     content["cv"] |= {key: value for key, value in (cv or {}).items() if value is not None}
     for dataset in content["datasets"].values():
         dataset |= {"target": target} if target is not None else {}
@@ -142,7 +142,7 @@ def _study(
             raise BakeoffError(f"There is no algorithm {unknown!r}; {suggest(unknown, known)}")
         content["algorithms"] = {name: known[name] for name in names}
         for name, dataset in list(content["datasets"].items()):
-            dataset["algorithms"] = [a for a in names if a in dataset.get("algorithms", names)]
+            dataset["algorithms"] = [a for a in names if a in (dataset["algorithms"] or names)]
             if not dataset["algorithms"]:
                 del content["datasets"][name]
     return validate(content)

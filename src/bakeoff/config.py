@@ -209,4 +209,4 @@ def _typed(value: Any) -> Any:
             with suppress(ValueError):
                 return kind(value)
     words = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None}
-    return words.get(value.lower(), value)
+    return None if value == "None" else words.get(value.lower(), value)

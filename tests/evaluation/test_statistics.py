@@ -77,7 +77,7 @@ def simulated_scores(seed, n_models, shift):
     low, high = (
         (rows @ X) / rows.sum(1, keepdims=True) for rows in (~test & (y == 0), ~test & (y == 1))
     )
-    right = ((X > (low + high)[:, None] / 2) == (high > low)[:, None]) == y[:, None]
+    right = (((low + high)[:, None] / 2 < X) == (high > low)[:, None]) == y[:, None]
     guess = y == np.bincount(y).argmax()
     scores = (right * test[:, :, None]).sum(axis=1).T / test.sum(axis=1)
     return np.bincount(y).tolist(), scores, (test & guess).sum(axis=1) / test.sum(axis=1)

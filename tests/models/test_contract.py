@@ -1,6 +1,7 @@
 """What every model promises."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import mixed
+from support import load, mixed
 
 import bakeoff
 from bakeoff import BakeoffError
@@ -200,3 +201,20 @@ def test_margins_are_calibrated(model):
     sure, right = shares.max(axis=1), model.predict(features[2000:]) == labels[2000:]
     for part in np.array_split(sure.argsort(), 3):
         assert right[part].mean() == pytest.approx(sure[part].mean(), abs=0.05)
+
+
+def test_kinds_of_input():
+    frame = pd.DataFrame({0: pd.array([1, None, 3, 4], "Int64"), 1: [9.0, 8, 1, 0]})
+    model, labels = bakeoff.KNN(k=1).fit(frame, list("aabb")), list("aabb")
+    assert model.predict(frame[[1, 0]]).tolist() == labels
+    assert model.predict(frame.to_numpy(float, na_value=np.nan)).tolist() == labels
+    rows = [[1.5, "x", True], [2.5, "x", False], [9, "z", None]]
+    model = bakeoff.CART(ccp_alpha=0).fit(rows, [0, 0, 1])
+    assert [column.kind for column in model.columns_] == ["numeric", "categorical", "categorical"]
+
+
+@pytest.mark.parametrize("name", DEFAULT_ALGORITHMS)
+def test_models_saved_in_format_1_still_predict_the_same(name):
+    folder = Path(__file__).parent / "saved" / "1"
+    shares = bakeoff.load(folder / f"{name}.npz").predict_proba(pd.read_csv(folder / "rows.csv"))
+    np.testing.assert_allclose(shares, load(folder / "expected.json")[name], atol=1e-4)

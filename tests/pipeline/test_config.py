@@ -30,7 +30,8 @@ def test_examples_are_valid(path):
 
 def test_yaml_keeps_words_and_reads_numbers(study):
     parsed = study(
-        "datasets: {t: {path: t.csv, ordered: {a: [no, yes, 010, 1.50, null]}, costs: {yes: {no: 2}}}}\n"
+        "datasets: "
+        "{t: {path: t.csv, ordered: {a: [no, yes, 010, 1.50, null]}, costs: {yes: {no: 2}}}}\n"
         "algorithms: {svm_rbf: {C: 1e-3, gamma: [0.1, scale], scale: no}, knn: }"
     )
     assert parsed.datasets["t"].ordered == {"a": ["no", "yes", "010", "1.50", "null"]}

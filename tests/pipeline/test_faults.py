@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 
 import pytest
-from support import BIN, load, run, without_timing, write_study, write_table
+from support import BIN, load, run, snakemake, without_timing, write_study, write_table
 
 from bakeoff import BakeoffError
 from bakeoff.files import atomic
@@ -71,6 +71,14 @@ def test_failures_are_reported_and_tried_again(tmp_path):
     run(*command, **options)
     assert load(results / "summary.json")["datasets"]["t"]["failed"] == {}
     assert (results / "t/naive_bayes/model.npz").stat().st_mtime_ns == kept
+
+
+def test_report_is_written_when_every_algorithm_fails(tmp_path):
+    write_table(tmp_path / "t.csv")
+    write_study(tmp_path, {"tree": {"model": "cart", "time_limit": 1e-5}})
+    assert "tree timed out" in snakemake(tmp_path, status=1).stderr
+    assert "tree timed out" in (tmp_path / "results/report.md").read_text()
+    assert "rule train" in snakemake(tmp_path, "--dry-run").stdout
 
 
 def start(folder, out):

@@ -71,12 +71,13 @@ def _as_matrix(data: Any) -> np.ndarray:
 def _matched_by_name(frame: Any, known: tuple[Column, ...]) -> Any:
     given = [str(name) for name in frame.columns.tolist()]
     wanted = [column.name for column in known]
-    if given == wanted or wanted == [str(index) for index in range(len(known))]:
-        return frame
     position = {name: index for index, name in enumerate(given)}
-    for name in wanted:
-        if name not in position:
-            raise BakeoffError(f"X lacks the column {name!r}, which was used in fit.")
+    lacking = [name for name in wanted if name not in position]
+    fitted_on_an_array = wanted == [str(index) for index in range(len(known))]
+    if given == wanted or (lacking and fitted_on_an_array):
+        return frame
+    if lacking:
+        raise BakeoffError(f"X lacks the column {lacking[0]!r}, which was used in fit.")
     return frame.iloc[:, [position[name] for name in wanted]]
 
 

@@ -28,7 +28,7 @@ def launch(study: Study, command: str, cores: int | None, profile: str | None) -
     _check_data(plan)
     claim(root)
     # Snakemake works inside the folder, so that it never has to spell the folder's name.
-    write_json(root / STATE / "study.json", study.model_dump(exclude_none=True) | {"results": "."})
+    write_json(root / STATE / "study.json", study.model_dump() | {"results": "."})
     arguments = ["--snakefile", str(ROOT / "Snakefile"), "--cores", str(cores or "all")]
     arguments += ["--configfile", f"{STATE}/study.json"]
     if profile:
