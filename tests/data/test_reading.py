@@ -129,7 +129,7 @@ def test_numbers_for_names(file):
 
 def test_ambiguous_number_names_the_setting(file):
     path = file("a;y\n1.234;p\n5.678;q\n")
-    with pytest.raises(BakeoffError, match="'1.234' on line 2 .* set decimal"):
+    with pytest.raises(BakeoffError, match=r"'1\.234' on line 2 .* set decimal"):
         read(path)
     assert [read(path, decimal=mark)[0].table.cells[0, 0] for mark in ".,"] == [1.234, 1234]
 

@@ -90,7 +90,7 @@ def _separator(head: list[str], known: Collection[str]) -> str:
 def _parse_body(
     data: bytes, separator: str, width: int, above: int, n_lines: int
 ) -> tuple[list[pa.ChunkedArray], np.ndarray, list[list[str]]]:
-    """Below the first `above` lines: columns of text, each row's line, and notes after the table."""
+    """Below the first `above` lines: columns of text, each row's line, and any footer."""
     body = pa.py_buffer(data)[sum(map(len, islice(io.BytesIO(data), above))) :]
     if not body.size:
         return [pa.chunked_array([], pa.string())] * width, np.zeros(0, int), []

@@ -102,7 +102,7 @@ def _encode(name: str, values: Any, column: Any) -> tuple[Column, np.ndarray]:
         raise BakeoffError(f"Column {name!r} holds times; turn them into numbers or drop it.")
     if isinstance(values, pd.Categorical):
         codes, found = values.codes, values.categories.array
-    elif column.kind == "numeric" if column else pd.api.types.infer_dtype(values) in _NUMBER_KINDS:
+    elif column.kind == "numeric" if column else _holds_numbers(values):
         return column or Column(name, "numeric"), _as_numbers(name, values)
     else:
         codes, found = values.factorize()
@@ -117,6 +117,13 @@ def _encode(name: str, values: Any, column: Any) -> tuple[Column, np.ndarray]:
         return column, codes
     code_of = {level: code for code, level in enumerate(column.levels)}
     return column, np.array([*(code_of.get(word, np.nan) for word in words), np.nan]).take(codes)
+
+
+def _holds_numbers(values: Any) -> bool:
+    from pandas.api.types import infer_dtype
+
+    is_untyped = values.dtype.name == "object"
+    return infer_dtype(np.asarray(values) if is_untyped else values) in _NUMBER_KINDS
 
 
 def _as_numbers(name: str, values: Any) -> np.ndarray:

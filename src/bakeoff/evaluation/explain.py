@@ -64,7 +64,7 @@ def learning_curve(
     train: tuple[Table, Target],
     test: tuple[Table, Target],
 ) -> list[list[float]]:
-    """Share, rows, training and test accuracy and fit time, with the settings that `model` chose."""
+    """Share, rows, training and test accuracy and fit time, with `model`'s chosen settings."""
     table, target = train
 
     def point(share: float, fitted: Any, rows: np.ndarray, took: float) -> list[float]:

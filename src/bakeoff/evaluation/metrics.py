@@ -33,7 +33,7 @@ def from_confusion(counts: np.ndarray, costs: np.ndarray | None = None) -> dict[
 def by_fold(
     labels: np.ndarray, predicted: np.ndarray, folds: np.ndarray, costs: np.ndarray | None
 ) -> dict[str, np.ndarray]:
-    """Each metric of `from_confusion` as one value per fold. The last two arrays are (repeats, rows).
+    """Each metric of `from_confusion`, one value per fold. `predicted` is (repeats, rows).
 
     A small fold may lack a class, so a mean of the folds' own scores would be biased. These are
     jackknife pseudo-values: their mean is the score of a repeat's pooled predictions, and they

@@ -46,7 +46,7 @@ def panels(
     bottom: float = 0.55,
     gaps: tuple[float, float] = (0.3, 0.65),
 ) -> tuple[Figure, list[Axes]]:
-    """`count` axes in rows. Sizes are in inches: Matplotlib cannot measure scripts that it lacks."""
+    """Axes in rows, laid out in inches: Matplotlib cannot measure scripts that it lacks."""
     rows = -(-count // columns)
     total = top + bottom + rows * height + (rows - 1) * gaps[1]
     width = (WIDTH - left - 0.25 - (columns - 1) * gaps[0]) / columns
