@@ -72,7 +72,7 @@ def scores(results: Results) -> Figure | None:
 
 
 def importance(results: Results) -> Figure | None:
-    if not results.learners:
+    if not results.learners or results.learners[0]["importance"][0]["drop"] <= 0:
         return None
     shown = results.learners[0]["importance"][:12]
     names = brief(item["column"] for item in shown)

@@ -94,7 +94,7 @@ def _scored(results: Results, entry: Entry) -> str:
 
 def _no_winner(results: Results) -> str:
     rows, leader = counted(results.protocol["rows"], "row"), _scored(results, results.learners[0])
-    return f"On these {rows}, chance could explain even the highest score: {leader}."
+    return f"On these {rows}, chance could explain even the best model: {leader}."
 
 
 def _leader(results: Results, best: Entry) -> Statement:
