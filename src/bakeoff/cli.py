@@ -11,6 +11,7 @@ import typer
 from typer import Argument, Option
 
 from bakeoff.errors import BakeoffError, suggest
+from bakeoff.files import read_json, require_file
 
 app = typer.Typer(
     help="Which classifier is best on this table, how sure can I be, and why?",
@@ -51,7 +52,6 @@ def run(
     ] = None,
 ) -> None:
     """Compare the classifiers on a table and write a report."""
-    from bakeoff.files import read_json
     from bakeoff.pipeline.launch import launch
 
     study = _study(source, target, algorithms, {"folds": folds, "repeats": repeats})
@@ -124,8 +124,7 @@ def _study(
     """The study for a file or a study file, with the options applied."""
     from bakeoff.config import DEFAULT_ALGORITHMS, read_study, validate
 
-    if not source.is_file():
-        raise BakeoffError(f"There is no file {source}; check the path.")
+    require_file(source)
     if source.suffix.lower() in (".yaml", ".yml"):
         study = validate(read_study(source))
     else:

@@ -42,6 +42,11 @@ def write_json(path: PathLike, content: Any) -> None:
     write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
 
 
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise BakeoffError(f"There is no file {path}; check the path.")
+
+
 def read_json(path: PathLike) -> Any:
     return json.loads(Path(path).read_bytes())
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from bakeoff.data.findings import Finding
 from bakeoff.data.matching import read_like
-from bakeoff.data.spec import Reading
 from bakeoff.data.table import Table
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.evaluation.metrics import least_risk
@@ -28,8 +27,7 @@ def predict(
     """Write one CSV row for each row of `file`. Returns what there is to say about it."""
     path, notes = _choose_model(results, algorithm, dataset)
     model, saved = open_saved(path)
-    reading = Reading(**saved["layout"].get("reading", {}))
-    table, reader = read_like(file, model.columns_, saved["layout"], reading)
+    table, reader = read_like(file, model.columns_, saved["layout"])
 
     labels = np.array([as_text(label) for label in model.classes_], object)
     rules = _rules(model) if isinstance(model, TreeClassifier) else None

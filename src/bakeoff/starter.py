@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bakeoff.bundle import ROOT
 from bakeoff.errors import BakeoffError
-from bakeoff.files import write_text
+from bakeoff.files import require_file, write_text
 
 OWN_TABLE = """datasets:
   {name}:
@@ -29,9 +29,8 @@ def write_starter(table: Path | None, target: str | None) -> list[str]:
     files = {"study.yaml": "# Run with `bakeoff run study.yaml`.\n" + study}
     if table is None:
         files["data/car.data"] = (ROOT / "data" / "car.data").read_text("utf-8")
-    elif not table.is_file():
-        raise BakeoffError(f"There is no file {table}; check the path.")
     else:
+        require_file(table)
         values = {"name": table.stem, "path": str(table), "target": target}
         entry = OWN_TABLE.format(
             **{k: json.dumps(v, ensure_ascii=False) for k, v in values.items()}

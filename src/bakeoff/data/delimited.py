@@ -122,8 +122,9 @@ def _parse_body(
     if len(is_row) < n_lines - above:
         spans[is_row] += sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
     lines = above + 1 + np.cumsum(spans) - spans
+    row_lines = lines[is_row]
     for row in np.flatnonzero(spans[is_row] > 1)[:1000]:
-        _refuse_open_quote([c[row].as_py() for c in columns], separator, lines[is_row][row])
+        _refuse_open_quote([c[row].as_py() for c in columns], separator, row_lines[row])
 
     last_row, footer = np.flatnonzero(is_row).max(initial=-1), []
     for row in odd:
@@ -131,7 +132,7 @@ def _parse_body(
             if row.number <= last_row or row.actual_columns > 1 or "\n" in row.text.strip():
                 raise ragged(lines[row.number - 1], row.actual_columns, width)
             footer.append([row.text])
-    return columns, lines[is_row], footer
+    return columns, row_lines, footer
 
 
 def _refuse_open_quote(cells: list[str], separator: str, line: int) -> None:

@@ -12,9 +12,13 @@ class Finding:
     alarm: bool = False  # the scores cannot be trusted until the user has looked
 
 
+def one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
 def quoted(text: str) -> str:
     """A user's text inside a message: on one line, and not too long."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    text = one_line(text)
     return f"'{text if len(text) <= 60 else text[:57] + '...'}'"
 
 

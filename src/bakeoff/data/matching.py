@@ -15,10 +15,10 @@ from bakeoff.errors import BakeoffError
 
 
 def read_like(
-    path: Path, columns: tuple[Column, ...], layout: dict[str, Any], reading: Reading
+    path: Path, columns: tuple[Column, ...], layout: dict[str, Any]
 ) -> tuple[Table, ColumnReader]:
     """`layout` is the profile's account of the training file."""
-    names = layout["names"]
+    names, reading = layout["names"], Reading(**layout.get("reading", {}))
     sheet = read_sheet(path, reading, [name for name in names if not name.isdecimal()])
     if not set(names).issuperset(sheet.names):
         sheet.names = [layout["renamed"].get(name, name) for name in sheet.names]

@@ -17,7 +17,7 @@ from bakeoff.data.read import read_sheet
 from bakeoff.data.rows import find_copies, holdout_findings, merge_groups
 from bakeoff.data.screening import LeakTest, unusable
 from bakeoff.data.simulate import simulate
-from bakeoff.data.spec import DataSpec, Holdout, Reading
+from bakeoff.data.spec import DataSpec, Holdout
 from bakeoff.data.table import Column, Table, Target
 from bakeoff.errors import BakeoffError
 
@@ -221,8 +221,7 @@ def _with_holdout(
     holdout, table, target = spec.holdout, data.table, data.target
     assert isinstance(holdout, Holdout)
     if holdout.path:
-        reading = Reading(**layout.get("reading", {}))
-        extra, reader = read_like(Path(holdout.path), (*table.columns, label), layout, reading)
+        extra, reader = read_like(Path(holdout.path), (*table.columns, label), layout)
         for finding in reader.findings:
             message = finding.message
             if finding.column == label.name:

@@ -29,15 +29,15 @@ def unusable(parsed: Parsed) -> Finding | None:
         code, what = "empty", "is empty"
     elif len(known) > len(values) - 2 and len(set(parsed.span)) == 1:
         code, what = "constant", "has one value only"
-    elif found := (_number_role if parsed.column.kind == "numeric" else _text_role)(parsed, known):
+    elif found := (_number_role if parsed.column.kind == "numeric" else _text_role)(parsed):
         code, what = found
     else:
         return None
     return Finding(code, f"Column {quoted(name)} {what} and is left out.", name)
 
 
-def _number_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
-    name, size = parsed.column.name, len(known)
+def _number_role(parsed: Parsed) -> tuple[str, str] | None:
+    name, known, size = parsed.column.name, parsed.known, len(parsed.known)
     if len(set(parsed.span)) == 1:
         return "constant", "has one value wherever it is filled"
     if TIME_NAME.search(name) and _are_times(name, *parsed.span):
@@ -62,13 +62,13 @@ def _are_times(name: str, least: float, most: float) -> bool:
     return any(low <= least and most <= high for low, high in spans)
 
 
-def _text_role(parsed: Parsed, known: np.ndarray) -> tuple[str, str] | None:
+def _text_role(parsed: Parsed) -> tuple[str, str] | None:
     sample = parsed.column.levels[:: len(parsed.column.levels) // 100 + 1]
     if sum(bool(TIME.match(word)) for word in sample) > 0.8 * len(sample):
         return "time", "holds dates or times"
     if len(parsed.column.levels) < 10:
         return None
-    distinct, size = np.count_nonzero(np.bincount(known.astype(int))), len(known)
+    distinct, size = np.count_nonzero(np.bincount(parsed.known.astype(int))), len(parsed.known)
     if (
         distinct == size >= 10
         or (distinct > 20 and distinct > size / 2)

@@ -67,9 +67,9 @@ def learning_curve(
     """Share, rows, training and test accuracy and fit time, with `model`'s chosen settings."""
     table, target = train
 
-    def point(share: float, fitted: Any, rows: np.ndarray, took: float) -> list[float]:
-        own = sample_accuracy(trial, fitted, table.take(rows), target.take(rows), SAMPLE // 2)
-        return [share, len(rows), own, sample_accuracy(trial, fitted, *test, SAMPLE), took]
+    def point(share: float, fitted: Any, seen: tuple[Table, Target], took: float) -> list[float]:
+        own = sample_accuracy(trial, fitted, *seen, SAMPLE // 2)
+        return [share, len(seen[0]), own, sample_accuracy(trial, fitted, *test, SAMPLE), took]
 
     points = []
     for share in CURVE_SHARES:
@@ -78,8 +78,8 @@ def learning_curve(
         if len(rows) >= 2 * len(target.classes):
             part, started = (table.take(rows), target.take(rows)), clock.now()
             smaller = trial.new_model().learn(*part, model.best_params_)
-            points.append(point(share, smaller, rows, clock.now() - started))
-    return [*points, point(1, model, np.arange(len(table)), seconds)]
+            points.append(point(share, smaller, part, clock.now() - started))
+    return [*points, point(1, model, train, seconds)]
 
 
 def plane(table: Table) -> tuple[np.ndarray, np.ndarray, Table]:

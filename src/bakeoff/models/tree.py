@@ -53,9 +53,9 @@ class TreeClassifier(Classifier):
         return [str(rule) for rule in rules_of(outline(self))]
 
     def count_rules(self) -> int:
-        from bakeoff.models.rules import outline, walk
+        from bakeoff.models.rules import outline, rules_of
 
-        return sum(not rule.end.children for rule in walk(outline(self)))
+        return len(rules_of(outline(self)))
 
     def facts(self) -> dict[str, Any]:
         nodes = self.tree_.nodes

@@ -12,6 +12,7 @@ from bakeoff.bundle import PACKAGE, ROOT
 from bakeoff.config import read_study, validate
 from bakeoff.data.limits import check_limit
 from bakeoff.errors import BakeoffError
+from bakeoff.files import require_file
 from bakeoff.pipeline.plan import STATE, Plan
 from bakeoff.pipeline.recipes import write_recipes
 
@@ -51,8 +52,7 @@ def open_session(workflow: Any) -> Plan:
 def check_files(plan: Plan) -> None:
     for folder in plan.names:
         for path in map(Path, plan.local_files(folder).values()):
-            if not path.is_file():
-                raise BakeoffError(f"There is no file {path}; check the path.")
+            require_file(path)
             check_limit("bytes", path.stat().st_size, str(path))
 
 

@@ -1,8 +1,7 @@
 """Okabe and Ito's colours, which readers with any colour vision can tell apart."""
 
-BLUE, ORANGE, GREEN, RED, SKY, PURPLE, YELLOW = COLOURS = (
-    *("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#f0e442"),
-)
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#f0e442")
+BLUE, ORANGE = COLOURS[:2]
 GREY = "#808080"
 
 

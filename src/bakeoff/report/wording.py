@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from bakeoff.data.findings import one_line
+
 METRIC_NAMES = {
     "accuracy": "accuracy",
     "balanced_accuracy": "balanced accuracy",
@@ -58,5 +60,5 @@ def settings(chosen: dict[str, Any]) -> str:
 
 
 def shorten(text: str, most: int) -> str:
-    text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    text = one_line(text)
     return text if len(text) <= most else text[: most - 1] + "…"
