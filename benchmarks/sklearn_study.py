@@ -22,7 +22,7 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 import bakeoff
-from bakeoff.config import DEFAULT_ALGORITHMS as GRIDS
+from bakeoff.models.registry import DEFAULT_ALGORITHMS as GRIDS
 
 
 def models(X, use_intelex):

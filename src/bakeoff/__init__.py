@@ -1,29 +1,26 @@
 """Which classifier is best on this table, how sure can I be, and why?"""
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
+
+from bakeoff.errors import BakeoffError as BakeoffError
 
 __version__ = "0.1.0"
 
-# Imported on first use, so that the command line and small jobs start quickly.
-_HOMES = {
-    "Majority": "models.majority",
-    "NaiveBayes": "models.naive_bayes",
-    "ID3": "models.id3",
-    "C45": "models.c45",
-    "CART": "models.cart",
-    "MLP": "models.mlp",
-    "SVM": "models.svm",
-    "Perceptron": "models.perceptron",
-    "KNN": "models.knn",
-    "save": "models.storage",
-    "load": "models.storage",
-    "BakeoffError": "errors",
-}
-__all__ = list(_HOMES)
+if TYPE_CHECKING:
+    from bakeoff.models.registry import *  # noqa: F403
+    from bakeoff.serving.storage import load as load
+    from bakeoff.serving.storage import save as save
+else:
 
+    def __getattr__(name: str) -> object:
+        """Models are imported on first use, so that the command line starts quickly."""
+        if name == "__all__" or name in ("save", "load") or name[0].isupper():
+            from bakeoff.models.registry import MODELS
+            from bakeoff.serving.storage import load, save
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'bakeoff' has no attribute {name!r}")
-    return getattr(import_module(f"bakeoff.{_HOMES[name]}"), name)
+            public = {entry.cls.__name__: entry.cls for entry in MODELS.values()}
+            public |= {"save": save, "load": load, "BakeoffError": BakeoffError}
+            globals().update(public, __all__=list(public))
+        if name not in globals():
+            raise AttributeError(f"module 'bakeoff' has no attribute {name!r}")
+        return globals()[name]

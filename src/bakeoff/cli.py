@@ -99,7 +99,7 @@ def predict(
     ] = None,
 ) -> None:
     """Print CSV with each row's class, its probabilities and, for a tree, the rule that fired."""
-    from bakeoff.predict import predict
+    from bakeoff.serving.predict import predict
 
     for finding in predict(results, file, algorithm, dataset, sys.stdout):
         print(f"Note: {finding.message}", file=sys.stderr)
@@ -122,7 +122,8 @@ def _study(
     source: Path, target: str | None, only: str | None = None, cv: dict[str, Any] | None = None
 ) -> Any:
     """The study for a file or a study file, with the options applied."""
-    from bakeoff.config import DEFAULT_ALGORITHMS, read_study, validate
+    from bakeoff.config import read_study, validate
+    from bakeoff.models.registry import DEFAULT_ALGORITHMS
 
     require_file(source)
     if source.suffix.lower() in (".yaml", ".yml"):

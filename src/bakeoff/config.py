@@ -10,20 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from bakeoff.data.spec import DataSpec, Gaussian, Holdout, Simulation, Strict
 from bakeoff.errors import BakeoffError, suggest
-from bakeoff.models import CLASS_NAMES, build
+from bakeoff.models.registry import DEFAULT_ALGORITHMS, MODELS, build
 
-DEFAULT_ALGORITHMS: dict[str, dict[str, Any]] = {
-    "majority": {"model": "majority"},
-    "naive_bayes": {"model": "naive_bayes"},
-    "id3": {"model": "id3"},
-    "c45": {"model": "c45"},
-    "cart": {"model": "cart"},
-    "mlp": {"model": "mlp", "epochs": [5, 20, 100]},
-    "svm_linear": {"model": "svm", "kernel": "linear", "C": [0.01, 0.1, 1, 10]},
-    "svm_rbf": {"model": "svm", "kernel": "rbf", "C": [1, 10, 100], "relative_gamma": [0.25, 1, 4]},
-    "perceptron": {"model": "perceptron"},
-    "knn": {"model": "knn"},
-}
 RESERVED = ("summary", "study", "logs", "figures", "download")
 Metric = Literal[
     "auto", "accuracy", "balanced_accuracy", "macro_f1", "kappa", "auc", "log_loss", "cost"
@@ -52,12 +40,12 @@ class Algorithm(BaseModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.model in CLASS_NAMES:
+        if self.model in MODELS:
             known = [*build(self.model, {}).get_params(), *type(self).model_fields]
             for name in sorted(set(self.settings) - set(known)):
                 raise BakeoffError(f"unknown key {name!r}; {suggest(name, known)}")
         elif "." not in self.model:
-            raise BakeoffError(f"unknown model {self.model!r}; {suggest(self.model, CLASS_NAMES)}")
+            raise BakeoffError(f"unknown model {self.model!r}; {suggest(self.model, MODELS)}")
         build(self.model, self.settings).check_settings()
         return self
 

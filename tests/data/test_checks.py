@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import CAR, findings, mixed, read
 
-from bakeoff.data.folds import assign_folds, draw_share
+from bakeoff.data.splits import assign_folds, draw_share
 
 X, Y = mixed(rows=200, missing=0)
 rng = np.random.default_rng(0)

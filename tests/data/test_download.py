@@ -8,8 +8,8 @@ import pytest
 from support import CAR, load, snakemake, write_study
 
 from bakeoff import BakeoffError
-from bakeoff.data import download as module
-from bakeoff.data.download import download
+from bakeoff.data.reading import download as module
+from bakeoff.data.reading.download import download
 
 DATA = CAR.read_bytes()
 SUM = hashlib.sha256(DATA).hexdigest()

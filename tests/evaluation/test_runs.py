@@ -5,7 +5,7 @@ import pytest
 from support import ROOT, mixed
 
 from bakeoff import BakeoffError
-from bakeoff.config import DEFAULT_ALGORITHMS, CrossValidation, read_study, validate
+from bakeoff.config import CrossValidation, read_study, validate
 from bakeoff.data.dataset import Dataset
 from bakeoff.data.frames import to_table, to_target
 from bakeoff.data.prepare import prepare
@@ -16,6 +16,7 @@ from bakeoff.evaluation.decision_rules import compare_rules, optimum
 from bakeoff.evaluation.protocol import make_protocol
 from bakeoff.evaluation.summary import summarise
 from bakeoff.evaluation.trial import Trial
+from bakeoff.models.registry import DEFAULT_ALGORITHMS
 
 DEFAULT = validate(read_study(ROOT / "config.yaml"))
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 from sklearn import metrics as oracle
 
-from bakeoff.data.folds import assign_folds
+from bakeoff.data.splits import assign_folds
 from bakeoff.evaluation import metrics
 from bakeoff.evaluation.ranks import Friedman
 from bakeoff.evaluation.statistics import Design, holm

@@ -17,9 +17,8 @@ from support import load, mixed
 import bakeoff
 from bakeoff import BakeoffError
 from bakeoff.archive import read_archive, write_archive
-from bakeoff.config import DEFAULT_ALGORITHMS
 from bakeoff.data.frames import to_table, to_target
-from bakeoff.models import build
+from bakeoff.models.registry import DEFAULT_ALGORITHMS, build
 from bakeoff.models.tuning import Tuning
 
 MODELS = DEFAULT_ALGORITHMS | {
@@ -153,9 +152,9 @@ def test_any_small_table(name, seed, rows, classes, missing):
 )
 def test_shared_work_gives_the_scores_of_separate_fits(model, tolerance, monkeypatch):
     table, target = to_table(mixed(rows=400)[0]), to_target(mixed(rows=400)[1])
-    shared = Tuning().choose(model, table, target)[1]
+    shared = Tuning().choose(model, table, target).merits
     monkeypatch.setattr(type(model), "swept", None)
-    np.testing.assert_allclose(shared, Tuning().choose(model, table, target)[1], atol=tolerance)
+    np.testing.assert_allclose(shared, Tuning().choose(model, table, target).merits, atol=tolerance)
 
 
 @pytest.mark.parametrize("model", [bakeoff.SVM(C=-1), bakeoff.KNN(k=[]), bakeoff.MLP(units=1.5)])

@@ -8,7 +8,7 @@ from support import car, mixed, read
 
 from bakeoff import KNN
 from bakeoff.data.frames import to_table
-from bakeoff.models import kd_tree, knn
+from bakeoff.models.neighbours import kd_tree, knn
 
 POINTS = np.array([[2, 3], [5, 4], [9, 6], [4, 7], [8, 1], [7, 2]], np.float32)  # Li Hang 3.2
 

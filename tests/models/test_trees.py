@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 from support import car, mixed, read
 
 from bakeoff import C45, CART, ID3
-from bakeoff.models.tree import BY_CODE, LEAF
+from bakeoff.models.trees.tree import BY_CODE, LEAF
 
 # Li Hang, Statistical Learning Methods, table 5.1
 LOAN = pd.DataFrame(

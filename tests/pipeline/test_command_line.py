@@ -18,7 +18,7 @@ from markdown_it import MarkdownIt
 from support import ROOT, load, run, write_study, write_table
 
 from bakeoff.config import read_study
-from bakeoff.predict import as_text
+from bakeoff.serving.predict import as_text
 
 LABELS = ["=1+1", "<=50K", "$10_$20 很好", "_R&D <script>x</script> [a](b)"]
 COLUMN, LEVELS = "a|b `c` *d*", ["men's", "C:\\new\\", '"quoted"', "R&amp;D"]

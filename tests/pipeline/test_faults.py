@@ -136,7 +136,7 @@ def test_full_disk_keeps_the_old_file(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-KERNEL = "from bakeoff.models.jit import kernel\n@kernel\n"
+KERNEL = "from bakeoff.models.compiled.jit import kernel\n@kernel\n"
 KERNELS = {
     "inner.py": f"{KERNEL}def answer(): return 1\n",
     "outer.py": f"from inner import answer\n{KERNEL}def ask(): return answer()\n",

@@ -95,7 +95,7 @@ def test_new_data_under_an_old_time_stamp(folder):
     ("file", "expected"),
     [
         ("models/naive_bayes.py", {("bayes", "t")}),
-        ("models/tally.py", {("cart", "t")}),
+        ("models/trees/tally.py", {("cart", "t")}),
         ("report/templates/report.md.j2", set()),
     ],
 )

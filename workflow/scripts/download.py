@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from bakeoff.data.download import download
+from bakeoff.data.reading.download import download
 from bakeoff.pipeline.job import running
 
 with running(snakemake) as recipe:

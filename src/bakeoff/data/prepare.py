@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from bakeoff.data.columns import MOST_LEVELS, ColumnReader, Parsed
+from bakeoff.data.checks.labels import check_classes, class_findings
+from bakeoff.data.checks.rows import find_copies, holdout_findings, merge_groups
+from bakeoff.data.checks.screening import LeakTest, unusable
 from bakeoff.data.dataset import Dataset
 from bakeoff.data.findings import Finding, counted, listed, quoted
-from bakeoff.data.folds import draw_share
-from bakeoff.data.labels import check_classes, class_findings
-from bakeoff.data.matching import read_like
 from bakeoff.data.parallel import each
-from bakeoff.data.read import read_sheet
-from bakeoff.data.rows import find_copies, holdout_findings, merge_groups
-from bakeoff.data.screening import LeakTest, unusable
+from bakeoff.data.reading.columns import MOST_LEVELS, ColumnReader, Parsed
+from bakeoff.data.reading.matching import read_like
+from bakeoff.data.reading.read import read_sheet
 from bakeoff.data.simulate import simulate
 from bakeoff.data.spec import DataSpec, Holdout
+from bakeoff.data.splits import draw_share
 from bakeoff.data.table import Column, Table, Target
 from bakeoff.errors import BakeoffError
 

@@ -75,15 +75,31 @@ def transposed(matrix: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """The class of each row, and the groups that no split may cut."""
+    """The class of each row, the groups that no split may cut, and how much each row counts."""
 
     labels: np.ndarray  # (rows,) int32 index into `classes`
     classes: np.ndarray  # the user's own labels
     groups: np.ndarray | None = None  # (rows,) rows with one number share a fold
+    weights: np.ndarray | None = None  # (rows,) float64 above 0; None counts each row once
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    def row_weights(self) -> np.ndarray:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    def class_weights(self) -> np.ndarray:
+        """The weight of each class's rows: without weights, their number."""
+        return np.bincount(self.labels, self.weights, self.n_classes).astype(float)
 
     def take(self, rows: np.ndarray) -> "Target":
         groups = None if self.groups is None else self.groups[rows]
-        return Target(self.labels[rows], self.classes, groups)
+        weights = None if self.weights is None else self.weights[rows]
+        return Target(self.labels[rows], self.classes, groups, weights)
 
 
 def _rank(values: np.ndarray) -> np.ndarray:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.special import chndtr, ndtr
 
-from bakeoff.data.folds import draw_share
 from bakeoff.data.simulate import simulate
 from bakeoff.data.spec import Gaussian, Simulation
+from bakeoff.data.splits import draw_share
 from bakeoff.evaluation import metrics
 from bakeoff.evaluation.explain import GRID, plane
 from bakeoff.models.naive_bayes import NaiveBayes

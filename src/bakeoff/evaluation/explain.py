@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bakeoff import clock
-from bakeoff.data.folds import draw_share
+from bakeoff.data.splits import draw_share
 from bakeoff.data.table import Table, Target
 from bakeoff.evaluation.trial import Trial
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bakeoff.data.dataset import Dataset
-from bakeoff.data.folds import assign_folds
+from bakeoff.data.splits import assign_folds
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.evaluation import metrics
 

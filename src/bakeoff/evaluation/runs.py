@@ -9,7 +9,7 @@ from bakeoff import clock
 from bakeoff.data.dataset import Dataset
 from bakeoff.evaluation import explain, metrics
 from bakeoff.evaluation.trial import Trial
-from bakeoff.models import TREES
+from bakeoff.models.registry import entry_of
 from bakeoff.models.tuning import candidates
 
 CURVE_ROWS = 2000  # test rows, summed over folds, after which no more learning curves are drawn
@@ -20,7 +20,7 @@ def train(trial: Trial, data: Dataset) -> tuple[Any, dict[str, Any]]:
     table, target = data.take(np.arange(data.n_rows))
     model, _ = trial.fit(table, target)
     facts = model.facts() | {"converged": model.converged_}
-    if trial.algorithm["model"] in TREES:
+    if entry_of(trial.algorithm["model"]).has_rules:
         facts["rules"] = model.count_rules()
     return model, {
         "decision": trial.decision,

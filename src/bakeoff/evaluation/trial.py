@@ -9,7 +9,7 @@ import numpy as np
 from bakeoff import clock
 from bakeoff.data.table import Table, Target
 from bakeoff.evaluation import metrics
-from bakeoff.models import build
+from bakeoff.models.registry import build
 from bakeoff.models.tuning import Tuning
 
 
@@ -49,7 +49,8 @@ class Trial:
         most_rows = self.protocol["tune_rows"] if model.tunes_on_a_sample else None
         tuning = Tuning(self.protocol["inner_folds"], most_rows, self._merit)
         choice, tuned = tuning.choose(model, table, target), clock.now()
-        model.learn(table, target, *choice)
+        model.learn(table, target, choice.settings)
+        model.tuning_scores_ = choice.merits
         if self._wants_probabilities and not self._has_probabilities:
             model.calibrate()
         return model, {"tune": tuned - started, "fit": clock.now() - tuned}
@@ -75,8 +76,8 @@ class Trial:
             return metrics.least_risk(scores, self.costs)
         return scores.argmax(axis=1)
 
-    def _merit(self, labels: np.ndarray, scores: np.ndarray) -> float:
-        metric = self.tuning_metric
+    def _merit(self, target: Target, scores: np.ndarray) -> float:
+        labels, metric = target.labels, self.tuning_metric
         if metric in ("auc", "log_loss"):
             value = getattr(metrics, metric)(labels, scores)
         else:

@@ -20,15 +20,18 @@ class Classifier:
 
     Those three see classes numbered in order of appearance in the training rows. So every class
     has a row, and no tie or random draw depends on what the classes are called.
+    Attributes that end in `_` are what it has learned, and are saved. A fit that scores every row
+    without having learned from it, as a forest does, leaves those scores in `held_out_`.
     """
 
     seed: int = setting(0, whole(0), tunable=False)
 
     gives_probabilities: ClassVar[bool] = True  # else its scores are margins
     tunes_on_a_sample: ClassVar[bool] = True  # of a large table
+    is_quadratic: ClassVar[bool] = False  # in the rows; such a model learns from a sample of many
     swept: ClassVar[str | None] = None  # the setting whose values `_sweep` tries at once
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+    def _fit(self, table: Table, target: Target) -> None:
         raise NotImplementedError
 
     def _scores(self, table: Table) -> np.ndarray:
@@ -36,7 +39,7 @@ class Classifier:
         raise NotImplementedError
 
     def _sweep(
-        self, table: Table, y: np.ndarray, n_classes: int, test: Table, values: list[Any]
+        self, table: Table, target: Target, test: Table, values: list[Any]
     ) -> Iterator[np.ndarray]:
         """The scores on `test` of one fit for each value of `swept`, in rising order."""
         raise NotImplementedError
@@ -47,7 +50,7 @@ class Classifier:
 
     # scikit-learn's interface
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         self.check_settings()
         table, target = to_table(X), to_target(y, groups)
         if not table.cells.size:
@@ -55,7 +58,11 @@ class Classifier:
         if len(table) != len(target.labels):
             raise BakeoffError(f"X has {len(table)} rows and y has {len(target.labels)}.")
         check_limit("classes", len(target.classes), "y")
-        return self.learn(table, target, *Tuning().choose(self, table, target))
+        if sample_weight is not None:
+            weights = np.array(sample_weight, float)
+            rows = np.flatnonzero(weights > 0)
+            table, target = table.take(rows), replace(target, weights=weights).take(rows)
+        return self.learn(table, target, Tuning().choose(self, table, target).settings)
 
     def predict(self, X: Any) -> np.ndarray:
         best = self._scores(self._encoded(X)).argmax(axis=1)
@@ -126,15 +133,13 @@ class Classifier:
         table: Table,
         target: Target,
         chosen: dict[str, Any] | None = None,
-        trials: list[float] | None = None,
     ) -> Self:
         """Fit with the `chosen` value of each tuned setting."""
         self.best_params_: dict[str, Any] = chosen or {}
-        self.tuning_scores_: list[float] = trials or []
         model = self.with_settings(self.best_params_)
-        y = model._number_classes(table, target)
+        target = model._number_classes(table, target)
         model.converged_ = True
-        model._fit(table, y, len(model.seen_))
+        model._fit(table, target)
         vars(self).update({name: v for name, v in vars(model).items() if name.endswith("_")})
         return self
 
@@ -145,13 +150,17 @@ class Classifier:
     def sweep(
         self, table: Table, target: Target, test: Table, values: list[Any]
     ) -> Iterator[np.ndarray]:
-        y = self._number_classes(table, target)
-        return map(self._widen, self._sweep(table, y, len(self.seen_), test, values))
+        target = self._number_classes(table, target)
+        return map(self._widen, self._sweep(table, target, test, values))
+
+    def decide(self, scores: np.ndarray) -> np.ndarray:
+        """From what `scores` gives to each row's class, as an index into `classes_`."""
+        return scores.argmax(axis=1)
 
     def _probabilities(self, table: Table) -> np.ndarray:
         return self._scores(table)
 
-    def _number_classes(self, table: Table, target: Target) -> np.ndarray:
+    def _number_classes(self, table: Table, target: Target) -> Target:
         n_rows, n_classes = len(table), len(target.classes)
         first_row = np.full(n_classes, n_rows)
         np.minimum.at(first_row, target.labels, np.arange(n_rows))
@@ -159,7 +168,8 @@ class Classifier:
         self.columns_, self.classes_ = table.columns, target.classes
         self.seen_ = order[first_row[order] < n_rows]  # our numbers, as indices into classes_
         self.converged_: bool
-        return order.argsort().astype(np.int32).take(target.labels)
+        labels = order.argsort().astype(np.int32).take(target.labels)
+        return replace(target, labels=labels, classes=target.classes[self.seen_])
 
     def _widen(self, scores: np.ndarray, absent: float | None = None) -> np.ndarray:
         if absent is None:

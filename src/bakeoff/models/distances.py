@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from bakeoff.data.table import Table, transposed
+from bakeoff.models.compiled.jit import vector_kernel
+from bakeoff.models.compiled.vectors import f32
 from bakeoff.models.encoder import Encoder
-from bakeoff.models.jit import vector_kernel
-from bakeoff.models.vectors import f32
 
 SQUARED, ABSOLUTE, PRODUCT = range(3)
 

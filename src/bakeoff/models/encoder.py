@@ -11,7 +11,8 @@ from typing import Self
 import numpy as np
 
 from bakeoff.data.table import Table
-from bakeoff.models.jit import kernel
+from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.storable import storable
 from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
 
 MAX_LEVELS = 255  # a column's rarer values count as missing
@@ -19,6 +20,7 @@ NO_SLOT = -1
 FARTHEST = 1e12  # coordinates are cut here, so that their squares fit in float32
 
 
+@storable
 @dataclass(frozen=True, eq=False)
 class Encoder:
     is_number: np.ndarray  # (columns,) bool; the others take slots

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from bakeoff import clock
-from bakeoff.data.table import Table
+from bakeoff.data.table import Table, Target
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.models.encoder import Encoder
 from bakeoff.models.margins import MarginClassifier
@@ -62,7 +62,8 @@ class Guest(MarginClassifier):
             estimator.set_params(random_state=self.seed)
         return estimator
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+    def _fit(self, table: Table, target: Target) -> None:
+        y, n_classes = target.labels, target.n_classes
         self.encoder_ = Encoder.fit(table, ranks=False)
         # Labels go in as the user wrote them only if a setting, such as class_weight, names them.
         named = any(isinstance(value, dict) for value in self.settings.values())

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bakeoff.data.table import Table
+from bakeoff.data.table import Table, Target
 from bakeoff.models.base import Classifier
 
 
@@ -12,8 +12,8 @@ from bakeoff.models.base import Classifier
 class Majority(Classifier):
     """Gives every row the class shares of the training rows."""
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
-        self.shares_ = np.bincount(y) / len(y)
+    def _fit(self, table: Table, target: Target) -> None:
+        self.shares_ = target.class_weights() / target.class_weights().sum()
 
     def _scores(self, table: Table) -> np.ndarray:
         return np.tile(self.shares_, (len(table), 1))

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from bakeoff.data.table import Table
+from bakeoff.data.table import Table, Target
 from bakeoff.errors import BakeoffError
 from bakeoff.models.base import Classifier
-from bakeoff.models.jit import kernel
+from bakeoff.models.compiled.jit import kernel
 from bakeoff.models.margins import softmax
 from bakeoff.models.settings import NONE, NOT_NEGATIVE, NUMBER, POSITIVE, Allowed, setting
 from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
@@ -38,7 +38,8 @@ class NaiveBayes(Classifier):
     priors: Mapping[Any, float] | None = setting(None, PRIORS | NONE, tunable=False)
     binarize: float | None = setting(None, NUMBER | NONE)
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+    def _fit(self, table: Table, target: Target) -> None:
+        y, n_classes = target.labels, target.n_classes
         self.binarize_ = self.binarize
         numbers, codes = self._parts(table)
         self.log_prior_ = np.log(self._prior(np.bincount(y)))

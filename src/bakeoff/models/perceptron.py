@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from bakeoff.data.table import Table
+from bakeoff.data.table import Table, Target
+from bakeoff.models.compiled.jit import vector_kernel
 from bakeoff.models.encoder import NO_SLOT, Encoder
-from bakeoff.models.jit import vector_kernel
 from bakeoff.models.margins import MarginClassifier
 from bakeoff.models.settings import FLAG, POSITIVE, setting, whole
 
@@ -31,7 +31,8 @@ class Perceptron(MarginClassifier):
     shuffle: bool = setting(True, FLAG)
     scale: bool = setting(True, FLAG)
 
-    def _fit(self, table: Table, y: np.ndarray, n_classes: int) -> None:
+    def _fit(self, table: Table, target: Target) -> None:
+        y, n_classes = target.labels, target.n_classes
         self.encoder_ = Encoder.fit(
             table, ranks=not self.scale, scale=self.scale, centre=self.scale
         )

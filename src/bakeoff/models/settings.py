@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
+Settings = dict[str, Any]  # a model's keywords, by name
+
 
 @dataclass(frozen=True)
 class Allowed:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bakeoff.models.jit import kernel
+from bakeoff.models.compiled.jit import kernel
 
 
 def moments(

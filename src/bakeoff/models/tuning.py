@@ -2,20 +2,52 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from bakeoff.data.folds import assign_folds, draw_share
+from bakeoff.data.splits import Split, fold_splits, sample_rows
 from bakeoff.data.table import Table, Target
+from bakeoff.models.settings import Settings
 
-Settings = dict[str, Any]
+Merit = Callable[[Target, np.ndarray], float]  # of scores on held-out rows; higher is better
+TIE_DIGITS = 12  # merits that agree this far are equal
 
 
-def share_right(labels: np.ndarray, scores: np.ndarray) -> float:
-    return float(np.mean(scores.argmax(axis=1) == labels))
+class Tunable(Protocol):
+    """All that the tuner knows of a model."""
+
+    seed: int
+
+    @property
+    def swept(self) -> str | None: ...
+    def grid(self) -> dict[str, list[Any]]: ...
+    def with_settings(self, settings: Settings) -> Self: ...
+    def learn(self, table: Table, target: Target) -> Self: ...
+    def scores(self, table: Table) -> np.ndarray: ...
+    def sweep(
+        self, table: Table, target: Target, test: Table, values: list[Any]
+    ) -> Iterator[np.ndarray]: ...
+
+
+class HeldOut(NamedTuple):
+    """Scores that training rows got from fits that did not see them."""
+
+    rows: np.ndarray
+    scores: np.ndarray  # (rows, classes)
+
+
+@dataclass(frozen=True)
+class Choice:
+    settings: Settings
+    merits: list[float] = field(default_factory=list)  # of each candidate, if they were compared
+    held_out: HeldOut | None = None  # the chosen candidate's
+
+
+def share_right(target: Target, scores: np.ndarray) -> float:
+    return float(np.average(scores.argmax(axis=1) == target.labels, weights=target.weights))
 
 
 def candidates(grid: dict[str, list[Any]]) -> list[Settings]:
@@ -26,51 +58,52 @@ def candidates(grid: dict[str, list[Any]]) -> list[Settings]:
 class Tuning:
     folds: int = 3
     max_rows: int | None = None  # tune on a stratified sample of about this many rows
-    merit: Callable[[np.ndarray, np.ndarray], float] = share_right  # higher is better
+    merit: Merit = share_right
 
-    def choose(self, model: Any, table: Table, target: Target) -> tuple[Settings, list[float]]:
-        """The best candidate (the earlier one in a tie) and the merit of each."""
+    def choose(self, model: Tunable, table: Table, target: Target) -> Choice:
+        """The best candidate; the earlier one in a tie."""
         options = candidates(model.grid())
-        if len(options) == 1:
-            return options[0], []
-        scores: list[list[np.ndarray]] = [[] for _ in options]
-        tested = []
-        for train, test in self.splits(target, model.seed):
-            tested.append(test)
-            fold = table.take(train), target.take(train), table.take(test)
-            for index, fold_scores in _try_all(model, options, *fold):
-                scores[index].append(fold_scores)
-        if not tested:
-            return options[0], []
-        labels = target.labels[np.concatenate(tested)]
-        merits = [self.merit(labels, np.concatenate(parts)) for parts in scores]
-        return options[int(np.argmax(np.round(merits, 12)))], merits
+        if len(options) == 1 or not (splits := self.splits(target, model.seed)):
+            return Choice(options[0])
+        results = try_out(model, options, table, target, splits)
+        tested = target.take(results[0].rows)
+        merits = [self.merit(tested, result.scores) for result in results]
+        best = int(np.argmax(np.round(merits, TIE_DIGITS)))
+        return Choice(options[best], merits, results[best])
 
-    def splits(self, target: Target, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Training and test rows of each inner fold; none if all rows are one group."""
+    def splits(self, target: Target, seed: int) -> list[Split]:
         rng = np.random.default_rng(seed)
-        rows = np.arange(len(target.labels))
-        if self.max_rows and len(rows) > self.max_rows:
-            drawn = draw_share(target.labels, target.groups, self.max_rows / len(rows), rng)
-            if drawn.sum() > self.max_rows / 2:  # a few huge groups cannot be sampled
-                rows, target = rows[drawn], target.take(rows[drawn])
-        fold_of = assign_folds(target.labels, target.groups, self.folds, rng)
-        for fold in range(fold_of.max() + 1 if fold_of.any() else 0):
-            yield rows[fold_of != fold], rows[fold_of == fold]
+        rows = sample_rows(target, self.max_rows, rng)
+        return [split.within(rows) for split in fold_splits(target.take(rows), self.folds, rng)]
 
 
-def _try_all(
-    model: Any, options: list[Settings], table: Table, target: Target, test: Table
+def try_out(
+    model: Tunable, options: list[Settings], table: Table, target: Target, splits: list[Split]
+) -> list[HeldOut]:
+    """Each candidate's scores on the test rows of all splits."""
+    scores: list[list[np.ndarray]] = [[] for _ in options]
+    for train, test in splits:
+        fold = table.take(train), target.take(train), table.take(test)
+        for index, fold_scores in _try_on_one_split(model, options, *fold):
+            scores[index].append(fold_scores)
+    rows = np.concatenate([split.test for split in splits])
+    return [HeldOut(rows, np.concatenate(parts)) for parts in scores]
+
+
+def _try_on_one_split(
+    model: Tunable, options: list[Settings], table: Table, target: Target, test: Table
 ) -> Iterator[tuple[int, np.ndarray]]:
-    """Each candidate's scores on `test`. Those that differ in `model.swept` alone share a fit."""
+    """Candidates that differ in `model.swept` alone share a fit."""
     families = defaultdict(list)
     for index, settings in enumerate(options):
-        families[repr([v for name, v in settings.items() if name != model.swept])].append(index)
+        others = [value for name, value in settings.items() if name != model.swept]
+        families[repr(others)].append(index)
     for family in families.values():
         candidate = model.with_settings(options[family[0]])
-        if len(family) == 1:
-            yield family[0], candidate.learn(table, target).scores(test)
+        if (swept := model.swept) is None or len(family) == 1:
+            for index in family:
+                yield index, candidate.learn(table, target).scores(test)
         else:
-            family.sort(key=lambda index: options[index][model.swept])
-            values = [options[index][model.swept] for index in family]
+            family.sort(key=lambda index: options[index][swept])
+            values = [options[index][swept] for index in family]
             yield from zip(family, candidate.sweep(table, target, test, values), strict=True)

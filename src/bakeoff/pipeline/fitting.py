@@ -1,6 +1,5 @@
 """The jobs that fit models. Each returns the content of its outputs."""
 
-import sys
 from typing import Any
 
 from bakeoff.archive import read_archive
@@ -8,8 +7,7 @@ from bakeoff.data.dataset import Dataset
 from bakeoff.evaluation import runs
 from bakeoff.evaluation.trial import Trial
 from bakeoff.files import read_json
-from bakeoff.models import CLASS_NAMES
-from bakeoff.models.storage import pack
+from bakeoff.serving.storage import pack
 
 Content = dict[str, Any]
 
@@ -38,7 +36,4 @@ def cross_validate(job: Any, recipe: Content) -> Content:
 
 
 def _load(job: Any, recipe: Content) -> tuple[Trial, Dataset]:
-    if recipe["model"] in CLASS_NAMES.keys() - {"mlp"}:
-        # Numba would import SciPy's BLAS, a quarter of its start-up, which only the network uses.
-        sys.modules["scipy.linalg.cython_blas"] = None  # type: ignore[assignment]
     return Trial(recipe, read_json(job.input.protocol)), Dataset.load(job.input.table)

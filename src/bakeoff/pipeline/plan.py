@@ -10,11 +10,10 @@ from typing import Any
 from bakeoff.bundle import PACKAGE
 from bakeoff.config import DataSet, Study, folder_name
 from bakeoff.files import read_json
-from bakeoff.models import CLASS_NAMES, TREES
+from bakeoff.models.registry import entry_of
 from bakeoff.pipeline.supervision import FAILURE
 
 STATE = ".bakeoff"  # in the results folder: the lock and the recipes
-SLOWNESS = {"svm": 9, "mlp": 8, "knn": 6, "cart": 4, "c45": 3, "id3": 5, "perceptron": 2}
 SMALL, MEDIUM, LARGE = 30_000, 300_000, 3_000_000  # bytes of a data set as text
 UNKNOWN_SIZE = 1_000_000  # of a download, which is planned before it is fetched
 
@@ -88,7 +87,11 @@ class Plan:
 
     @property
     def pictures(self) -> list[str]:
-        trees = [name for name in self.algorithms if self.study.algorithms[name].model in TREES]
+        trees = [
+            name
+            for name in self.algorithms
+            if entry_of(self.study.algorithms[name].model).has_rules
+        ]
         names = [f"{folder}/{tree}/tree.json" for tree in trees for folder in self.folders_of(tree)]
         return [self.path(name) for name in names + [f"{folder}/figures" for folder in self.names]]
 
@@ -111,10 +114,7 @@ class Plan:
         return sizes
 
     def _slowness(self, algorithm: str) -> int:
-        entry = self.study.algorithms[algorithm]
-        if entry.model == "svm" and entry.settings.get("kernel") == "linear":
-            return 7
-        return SLOWNESS.get(entry.model, 1) if entry.model in CLASS_NAMES else 10
+        return entry_of(self.study.algorithms[algorithm].model).slowness
 
     def _parts(self, folder: str, algorithm: str) -> int:
         """Into how many jobs the folds go. Each job costs half a second to start."""

@@ -8,6 +8,7 @@ whatever the time stamps of the data and whatever Snakemake remembers.
 
 import atexit
 import hashlib
+import inspect
 import json
 import os
 import platform
@@ -22,7 +23,7 @@ from bakeoff import __version__
 from bakeoff.bundle import PACKAGE, ROOT
 from bakeoff.data.spec import DataSpec
 from bakeoff.files import sha256, write_text
-from bakeoff.models import CLASS_NAMES
+from bakeoff.models.registry import MODELS
 from bakeoff.pipeline.plan import Plan
 
 Recipe = dict[str, Any]
@@ -117,8 +118,8 @@ def _split(plan: Plan, folder: str) -> Recipe:
 def _algorithm(plan: Plan, name: str) -> Recipe:
     entry = plan.study.algorithms[name]
     scripts = [_script(rule) for rule in ("evaluate", "cross_validate")]
-    if entry.model in CLASS_NAMES:
-        sources = [PACKAGE / "models" / f"{entry.model}.py"]
+    if entry.model in MODELS:
+        sources = [Path(inspect.getfile(MODELS[entry.model].cls))]
     else:  # a guest: its own file, and that of its package, which as a rule holds the version
         modules = {entry.model.rpartition(".")[0], entry.model.partition(".")[0]}
         origins = [spec.origin for module in modules if (spec := util.find_spec(module))]
@@ -165,6 +166,8 @@ def _code(rule: str, *others: Path) -> Recipe:
 
 @cache
 def _imports(file: Path) -> list[Path]:
+    if file == PACKAGE / "models/registry.py":
+        return []  # it imports every model; a job depends on its own only
     found = []
     for module, name in IMPORT.findall(file.read_text("utf-8", "replace")):
         stem = PACKAGE.joinpath(*module.split("."))

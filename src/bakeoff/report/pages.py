@@ -9,8 +9,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bakeoff.data.findings import counted, listed
 from bakeoff.files import FORMAT, read_json, write_json, write_text
+from bakeoff.models.registry import entry_of
 from bakeoff.report import verdict, wording
-from bakeoff.report.algorithms import about
 from bakeoff.report.html import as_html
 from bakeoff.report.markdown import Markdown, code_block, escape
 from bakeoff.report.overview import Overview
@@ -91,7 +91,7 @@ def _templates() -> Environment:
     templates.filters["commas"] = "{:,}".format
     templates.globals |= {
         "verdict": verdict,
-        "about": about,
+        "about": entry_of,
         "metric_names": wording.METRIC_NAMES,
         "has_figure": lambda r, name: (r.folder / "figures" / f"{name}.svg").exists(),
         "tree_of": lambda r, entry: read_json(r.folder / entry["name"] / "tree.json"),

@@ -12,7 +12,7 @@ from bakeoff.archive import read_archive
 from bakeoff.evaluation.metrics import LOWER_IS_BETTER
 from bakeoff.evaluation.statistics import LEVEL, Design, holm
 from bakeoff.files import read_json
-from bakeoff.models import TREES
+from bakeoff.models.registry import entry_of
 
 Entry = dict[str, Any]  # datasets.<name> of <algorithm>.json, with `name` and `kind` added
 _read = cache(read_json)  # many data sets share one <algorithm>.json
@@ -65,7 +65,7 @@ class Results:
 
     @property
     def trees(self) -> list[Entry]:
-        return [entry for entry in self.ranked if entry["kind"] in TREES]
+        return [entry for entry in self.ranked if entry_of(entry["kind"]).has_rules]
 
     def score(self, entry: Entry) -> dict[str, Any]:
         return entry["cv"][self.metric]

@@ -9,10 +9,10 @@ import pygraphviz
 
 from bakeoff.archive import read_archive
 from bakeoff.files import write_json, write_text
-from bakeoff.models.rules import Branch, outline, rules_of
-from bakeoff.models.storage import load
+from bakeoff.models.trees.rules import Branch, outline, rules_of
 from bakeoff.report import wording
 from bakeoff.report.palette import colour
+from bakeoff.serving.storage import load
 
 TOP_ENDS, TOP_DEPTH = 12, 4  # what stays legible at the width of a page
 MOST_ENDS, MOST_DEPTH = 1000, 60  # what Graphviz lays out in seconds

@@ -1,0 +1,1 @@
+"""What must not be learned from, and what the user should know about a table."""

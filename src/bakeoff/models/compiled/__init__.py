@@ -1,0 +1,1 @@
+"""What makes kernels fast, and nothing of any algorithm."""

@@ -1,0 +1,49 @@
+"""Float32 arithmetic that the compiler can turn into vector instructions."""
+
+from functools import partial
+
+import numpy as np
+
+from bakeoff.models.compiled.jit import Kernel, vector_kernel
+
+f32 = np.float32
+
+
+def _exp(x: float) -> float:
+    """e^x to float32 precision for x up to 80, as 2^whole * e^rest. It never goes subnormal."""
+    x = x if x > f32(-60) else f32(-60)
+    shifted = x * f32(1.442695041) + f32(12583039)  # 1.5 * 2^23 + 127: the low bits are `whole`
+    whole = shifted - f32(12583039)
+    rest = x - whole * f32(0.693359375) + whole * f32(2.12194440e-4)  # ln 2, in two parts
+    series = f32(1 / 120) + rest * f32(1 / 720)
+    series = f32(1 / 6) + rest * (f32(1 / 24) + rest * series)
+    series = f32(1) + rest * (f32(1) + rest * (f32(1 / 2) + rest * series))
+    return series * np.int32(f32(shifted).view(np.int32) << 23).view(f32)
+
+
+# The rounding trick above needs its sums left in their order.
+exp = Kernel(_exp, _nrt=False, fastmath={"contract", "nnan", "ninf", "nsz"})
+
+
+@partial(Kernel, _nrt=True, no_cpython_wrapper=True)
+def multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
+    """out = a b, by BLAS."""
+    np.dot(a, b, out)
+
+
+@vector_kernel
+def ordinal(x: float) -> int:
+    """An int32 that sorts as x does. Numba vectorises a running maximum only on integers."""
+    bits = f32(x).view(np.int32)
+    return np.int32(bits ^ (bits >> 31 & 0x7FFFFFFF))
+
+
+@vector_kernel
+def from_ordinal(key: int) -> float:
+    return np.int32(key ^ (key >> 31 & 0x7FFFFFFF)).view(f32)
+
+
+@vector_kernel
+def bits_of(x: float) -> int:
+    """A cheaper `ordinal`, which keeps the order of positive numbers and puts all others below."""
+    return f32(x).view(np.int32)

@@ -1,0 +1,1 @@
+"""Saving a fitted model, and applying it to new files."""

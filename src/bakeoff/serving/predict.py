@@ -1,0 +1,104 @@
+"""Applying a study's saved model to a new file."""
+
+import csv
+import re
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from bakeoff.data.findings import Finding
+from bakeoff.data.reading.matching import read_like
+from bakeoff.data.table import Table
+from bakeoff.errors import BakeoffError, suggest
+from bakeoff.evaluation.metrics import least_risk
+from bakeoff.files import FORMAT, read_json
+from bakeoff.models.trees.rules import outline, walk
+from bakeoff.models.trees.tree import TreeClassifier
+from bakeoff.serving.storage import open_saved
+
+_HARMLESS = re.compile(r"[+-]+|[+-]?[\d.,]+([eE][+-]?\d+)?%?")
+BLOCK = 50_000
+
+
+def predict(
+    results: Path, file: Path, algorithm: str | None, dataset: str | None, out: TextIO
+) -> list[Finding]:
+    """Write one CSV row for each row of `file`. Returns what there is to say about it."""
+    path, notes = _choose_model(results, algorithm, dataset)
+    model, saved = open_saved(path)
+    table, reader = read_like(file, model.columns_, saved["layout"])
+
+    labels = np.array([as_text(label) for label in model.classes_], object)
+    rules = _rules(model) if isinstance(model, TreeClassifier) else None
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(
+        ["prediction", *(f"p({label})" for label in model.classes_)] + ["rule"] * bool(rules)
+    )
+    for start in range(0, len(table), BLOCK):
+        block = Table(table.columns, table.cells[start : start + BLOCK])
+        shares = model.predict_proba(block)
+        best = (
+            shares.argmax(axis=1) if saved["costs"] is None else least_risk(shares, saved["costs"])
+        )
+        columns = [labels[best].tolist(), *shares.round(8).T.tolist()]
+        if rules:
+            columns.append([rules[node] for node in model.stops(block).tolist()])
+        writer.writerows(zip(*columns, strict=True))
+    return notes + reader.findings
+
+
+def as_text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    is_formula = cell.startswith(("=", "+", "-", "@", "\t", "\r")) and not _HARMLESS.fullmatch(cell)
+    return f"'{cell}" if is_formula else str(cell)
+
+
+def _rules(model: Any) -> dict[int, str]:
+    """For each node at which a row can stop, the rule that then fired."""
+    texts: dict[int, str] = {}
+    for rule in walk(outline(model)):
+        text = str(rule)
+        if split := rule.end.children and rule.end.children[0].condition:
+            path = f"{rule.premise} AND " if rule.conditions else ""
+            text = f"IF {path}{split.column.name} is missing THEN as the rows that got this far"
+        texts |= dict.fromkeys(rule.end.nodes, text)
+    return texts
+
+
+def _choose_model(
+    results: Path, algorithm: str | None, dataset: str | None
+) -> tuple[Path, list[Finding]]:
+    try:
+        summary = read_json(results / "summary.json")
+        version, datasets = summary["format"], summary["datasets"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise BakeoffError(
+            f"{results} holds no finished study; run one with `bakeoff run`."
+        ) from None
+    if version > FORMAT:
+        raise BakeoffError(
+            f"{results} has format version {version}, newer than this bakeoff reads; upgrade it."
+        )
+    notes = []
+    if dataset is None:
+        dataset = next(iter(datasets))
+        if len(datasets) > 1:
+            notes.append(
+                Finding("dataset", f"Using the data set {dataset!r}; --dataset picks another.")
+            )
+    if dataset not in datasets:
+        raise BakeoffError(f"The study has no data set {dataset!r}; {suggest(dataset, datasets)}")
+    verdict = datasets[dataset]
+    known = [entry["algorithm"] for entry in verdict["ranking"]] + list(verdict["failed"])
+    if algorithm is None:
+        algorithm = verdict["best"] or known[0]
+        if verdict["best"] is None:
+            notes.append(
+                Finding(
+                    "no_winner", f"Nothing beat guessing; using {algorithm}, which ranked first."
+                )
+            )
+    if algorithm not in known:
+        raise BakeoffError(f"The study has no algorithm {algorithm!r}; {suggest(algorithm, known)}")
+    return results / verdict["folder"] / algorithm / "model.npz", notes
