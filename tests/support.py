@@ -58,7 +58,7 @@ def read(path, **settings):
 
 
 def findings(profile, code):
-    return [finding["message"] for finding in profile["findings"] if finding["code"] == code]
+    return [finding.message for finding in profile.findings if finding.code == code]
 
 
 def load(path):

@@ -5,13 +5,16 @@ import json
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.files import read_json, require_file
+
+if TYPE_CHECKING:
+    from bakeoff.data.profile import Profile
 
 app = typer.Typer(
     help="Which classifier is best on this table, how sure can I be, and why?",
@@ -80,11 +83,9 @@ def inspect(
             raise BakeoffError(f"{name} is a download; run the study, then read its dataset.json.")
         profiles[name] = prepare(dataset, study.seed)[1]
     if as_json:
-        print(
-            json.dumps(
-                profiles if len(profiles) > 1 else profiles[name], indent=1, ensure_ascii=False
-            )
-        )
+        content = {name: profile.as_json() for name, profile in profiles.items()}
+        shown = content if len(content) > 1 else content[name]
+        print(json.dumps(shown, indent=1, ensure_ascii=False))
     else:
         print("\n\n".join(_describe(name, profile) for name, profile in profiles.items()))
 
@@ -148,22 +149,20 @@ def _study(
     return validate(content)
 
 
-def _describe(name: str, profile: dict[str, Any]) -> str:
+def _describe(name: str, profile: "Profile") -> str:
     from bakeoff.data.findings import listed, quoted
 
-    classes = listed(
-        [f"{quoted(label)} {size:,}" for label, size in profile["classes"].items()], 30
-    )
+    classes = listed([f"{quoted(label)} {size:,}" for label, size in profile.classes.items()], 30)
     lines = [
-        f"{name}: {profile['rows']:,} rows",
-        f"Target {quoted(profile['target'])}: {classes}",
+        f"{name}: {profile.rows:,} rows",
+        f"Target {quoted(profile.target)}: {classes}",
         "",
     ]
     lines.append(f"{'kind':12} {'missing':>8}  used  column")
-    for column in profile["columns"]:
-        used = "yes" if column["used"] else "no"
-        lines.append(f"{column['kind']:12} {column['missing']:8,}  {used:4}  {column['name']}")
-    return "\n".join([*lines, "", *(f"- {f['message']}" for f in profile["findings"])]).rstrip()
+    for column in profile.columns:
+        used = "yes" if column.used else "no"
+        lines.append(f"{column.kind:12} {column.missing:8,}  {used:4}  {column.name}")
+    return "\n".join([*lines, "", *(f"- {f.message}" for f in profile.findings)]).rstrip()
 
 
 def main() -> None:

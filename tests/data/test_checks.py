@@ -58,7 +58,7 @@ def test_honest_columns_stay(check):
     }
     data, profile = check(X.assign(**honest))
     assert used(data) == [*X, *honest]
-    assert profile["findings"] == []
+    assert profile.findings == []
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_honest_columns_stay(check):
 def test_give_away_raises_the_alarm(values, check):
     data, profile = check(X.assign(after=values))
     assert "after" in used(data)
-    assert [f["column"] for f in profile["findings"] if f["alarm"]] == ["after"]
+    assert [f.column for f in profile.findings if f.alarm] == ["after"]
 
 
 def test_copies_share_a_fold(check):
@@ -100,7 +100,7 @@ def test_groups_join_through_copies(check):
 
 def test_labels_are_checked(check):
     _, profile = check(X, [None, "", "K0", "K0", *Y[4:]])
-    assert profile["rows"] == 198
+    assert profile.rows == 198
     assert "2 rows without a label: line 2 and 3" in findings(profile, "unlabelled")[0]
     assert "'K0' (2 rows)" in findings(profile, "rare_class")[0]
     assert "'K0' and 'k0'" in findings(profile, "similar_labels")[0]

@@ -114,17 +114,17 @@ def test_sparse_arff(file):
     text = "@relation r\n@attribute a numeric\n@attribute y {p,q}\n@data\n{0 2}\n{1 q}\n"
     data, profile = read(file(text))
     assert data.table.cells.tolist() == [[2], [0]]
-    assert profile["classes"] == {"p": 1, "q": 1}
+    assert profile.classes == {"p": 1, "q": 1}
 
 
 def test_without_a_header(file):
     for text in (CLEAN, FRAME[["région", "y"]].to_csv(index=False)):
-        assert read(file(text.partition("\n")[2]))[1]["rows"] == read(file(text))[1]["rows"] == 40
+        assert read(file(text.partition("\n")[2]))[1].rows == read(file(text))[1].rows == 40
 
 
 def test_numbers_for_names(file):
     text = FRAME.set_axis(range(4), axis=1).to_csv(index=False)
-    assert read(file(text))[1]["rows"] == 40
+    assert read(file(text))[1].rows == 40
 
 
 def test_ambiguous_number_names_the_setting(file):
@@ -137,30 +137,30 @@ def test_ambiguous_number_names_the_setting(file):
 def test_other_code_page_is_named(file):
     path = file("a,y\n1,很好\n2,不好\n".encode("gbk"))
     assert "set encoding" in findings(read(path)[1], "encoding")[0]
-    assert set(read(path, encoding="gbk")[1]["classes"]) == {"很好", "不好"}
+    assert set(read(path, encoding="gbk")[1].classes) == {"很好", "不好"}
 
 
 def test_labels_are_names(file):
     text = "x,y\n" + "".join(
         f"{i % 5},{label}\n" for i, label in enumerate(["0", "1", "01", "True"] * 3)
     )
-    assert set(read(file(text))[1]["classes"]) == {"0", "1", "01", "True"}
+    assert set(read(file(text))[1].classes) == {"0", "1", "01", "True"}
 
 
 def test_na_is_a_value_unless_numbers_use_it(file):
     data, profile = read(file("region,y\nNA,None\nEU,Mild\n"))
-    assert (data.table.columns[0].levels, set(profile["classes"])) == (
+    assert (data.table.columns[0].levels, set(profile.classes)) == (
         ("EU", "NA"),
         {"None", "Mild"},
     )
     _, profile = read(file("n,region,y\n1,NA,a\nNA,EU,b\n2,US,a\n"))
-    assert [column["missing"] for column in profile["columns"]] == [1, 1]
+    assert [column.missing for column in profile.columns] == [1, 1]
 
 
 @pytest.mark.parametrize("cell", ["?", " ", "n/a", "#DIV/0!", "NaN"])
 def test_missing_number(cell, file):
-    column = read(file(CLEAN + f"{cell},1000,Niño,no\n"))[1]["columns"][0]
-    assert (column["kind"], column["missing"]) == ("numeric", 1)
+    column = read(file(CLEAN + f"{cell},1000,Niño,no\n"))[1].columns[0]
+    assert (column.kind, column.missing) == ("numeric", 1)
 
 
 @pytest.mark.parametrize("cell", ["about 12", "inf", "1e200"])
@@ -168,7 +168,7 @@ def test_stray_word_is_reported_with_its_line(cell, file):
     _, profile = read(
         file("Title\n\n" + CLEAN + f'5,1000,"two\nlines",no\n\n{cell},1000,Niño,no\n')
     )
-    assert profile["columns"][0]["kind"] == "numeric"
+    assert profile.columns[0].kind == "numeric"
     assert f"'{cell}' on line 47" in findings(profile, "stray_text")[0]
 
 
@@ -238,4 +238,4 @@ def test_any_text_is_read_or_refused(file, pieces):
     except BakeoffError as error:
         assert "\n" not in str(error)
     else:
-        assert len(data.table) == sum(profile["classes"].values())
+        assert len(data.table) == sum(profile.classes.values())

@@ -38,19 +38,17 @@ def test_as_described(folder, real_data):
                 read(real_data / folder / name)
             continue
         _, profile = read(real_data / folder / name, target=number(r"(\d+)", facts["Target"]))
-        columns = profile["columns"]
+        columns = profile.columns
         classes = {
             k: int(n.replace(",", ""))
             for k, n in re.findall(r"`(.+?)` ([\d,]*\d)", facts["Class counts"])
         }
-        assert profile["rows"] == number(r"([\d,]+)", facts["Rows"]), name
+        assert profile.rows == number(r"([\d,]+)", facts["Rows"]), name
         assert len(columns) + 1 == int(facts["Columns"]), name
-        assert classes.items() <= profile["classes"].items(), name
-        assert sum(c["missing"] for c in columns) == number(r"([\d,]+) cells", facts["Missing"]), (
-            name
-        )
-        numeric = sum(column["kind"] == "numeric" for column in columns)
+        assert classes.items() <= profile.classes.items(), name
+        assert sum(c.missing for c in columns) == number(r"([\d,]+) cells", facts["Missing"]), name
+        numeric = sum(column.kind == "numeric" for column in columns)
         assert numeric == number(r"(\d+) numeric", facts["Other columns"]), name
-        assert [c["name"] for c in columns if not c["used"]] == LEFT_OUT.get(name, []), name
-        alarms = [finding["column"] for finding in profile["findings"] if finding["alarm"]]
+        assert [c.name for c in columns if not c.used] == LEFT_OUT.get(name, []), name
+        alarms = [finding.column for finding in profile.findings if finding.alarm]
         assert alarms == (["boat", "body"] if name == "titanic-openml.arff" else []), name

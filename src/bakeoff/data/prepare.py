@@ -1,8 +1,7 @@
 """From a data set's description to its encoded table and its profile."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from bakeoff.data.checks.screening import LeakTest, unusable
 from bakeoff.data.dataset import Dataset
 from bakeoff.data.findings import Finding, counted, listed, quoted
 from bakeoff.data.parallel import each
+from bakeoff.data.profile import ColumnProfile, Layout, Profile
 from bakeoff.data.reading.columns import MOST_LEVELS, ColumnReader, Parsed
 from bakeoff.data.reading.matching import read_like
 from bakeoff.data.reading.read import read_sheet
@@ -22,16 +22,12 @@ from bakeoff.data.table import Column, Table, Target
 from bakeoff.errors import BakeoffError
 
 
-def prepare(spec: DataSpec, seed: int) -> tuple[Dataset, dict[str, Any]]:
+def prepare(spec: DataSpec, seed: int) -> tuple[Dataset, Profile]:
     if spec.simulate:
         table, target = simulate(spec.simulate.classes, seed)
         everything = [Parsed(*pair) for pair in zip(table.columns, table.cells.T, strict=True)]
         name, findings = "class", list[Finding]()
-        layout: dict[str, Any] = {
-            "names": [*(column.name for column in table.columns), name],
-            "target": name,
-        }
-        layout |= {"renamed": {}, "header": True, "separator": ",", "marks": ["."], "missing": [""]}
+        layout = Layout(names=[*(column.name for column in table.columns), name], target=name)
     else:
         source = _Source(Path(spec.path or ""), spec)
         everything, table, target = source.features, source.table(), source.target()
@@ -49,14 +45,14 @@ def prepare(spec: DataSpec, seed: int) -> tuple[Dataset, dict[str, Any]]:
         label = Column(name, "categorical", tuple(classes))
         dataset = _with_holdout(dataset, spec, label, layout, seed, findings)
     in_use = {column.name for column in table.columns}
-    profile = {
-        "rows": len(table),
-        "target": name,
-        "classes": dict(zip(classes, counts.tolist(), strict=True)),
-        "columns": [_describe(parsed, parsed.column.name in in_use) for parsed in everything],
-        "findings": [asdict(finding) for finding in findings],
-        "layout": layout,
-    }
+    profile = Profile(
+        rows=len(table),
+        target=name,
+        classes=dict(zip(classes, counts.tolist(), strict=True)),
+        columns=[_describe(parsed, parsed.column.name in in_use) for parsed in everything],
+        findings=findings,
+        layout=layout,
+    )
     return dataset, profile
 
 
@@ -181,32 +177,32 @@ class _Source:
                 self.findings.append(finding)
         return [parsed for parsed in kept if parsed.column.name not in recoding]
 
-    def layout(self) -> dict[str, Any]:
+    def layout(self) -> Layout:
         """What it takes to read another file like this one."""
-        return {
-            "names": self.sheet.names,
-            "renamed": self.sheet.renamed if self.sheet.has_header else {},
-            "target": self.name,
-            "header": self.sheet.has_header,
-            "separator": self.sheet.separator,
-            "marks": [self.spec.decimal] if self.spec.decimal else sorted(self.reader.marks),
-            "missing": sorted(self.reader.missing),
-            "reading": self.spec.model_dump(include={"encoding", "missing"}, exclude_none=True),
-        }
+        return Layout(
+            names=self.sheet.names,
+            renamed=self.sheet.renamed if self.sheet.has_header else {},
+            target=self.name,
+            header=self.sheet.has_header,
+            separator=self.sheet.separator,
+            marks=[self.spec.decimal] if self.spec.decimal else sorted(self.reader.marks),
+            missing=sorted(self.reader.missing),
+            reading=self.spec.model_dump(include={"encoding", "missing"}, exclude_none=True),
+        )
 
 
 def _natural_order(label: str) -> tuple[int, str]:
     return (int(label) if label.removeprefix("-").isdecimal() else 2**63), label
 
 
-def _describe(parsed: Parsed, used: bool) -> dict[str, Any]:
+def _describe(parsed: Parsed, used: bool) -> ColumnProfile:
     column, known = parsed.column, parsed.known
-    facts: dict[str, Any] = {"name": column.name, "kind": column.kind}
-    facts |= {"missing": len(parsed.values) - len(known), "used": used}
+    missing = len(parsed.values) - len(known)
+    facts = ColumnProfile(name=column.name, kind=column.kind, missing=missing, used=used)
     if used and column.kind == "numeric" and len(known):
-        facts["range"] = list(parsed.span)
+        facts.range = parsed.span
     elif used:
-        facts["levels"] = list(column.levels)
+        facts.levels = list(column.levels)
     return facts
 
 
@@ -214,15 +210,15 @@ def _with_holdout(
     data: Dataset,
     spec: DataSpec,
     label: Column,
-    layout: dict[str, Any],
+    layout: Layout,
     seed: int,
     findings: list[Finding],
 ) -> Dataset:
     holdout, table, target = spec.holdout, data.table, data.target
     assert isinstance(holdout, Holdout)
     if holdout.path:
-        extra, reader = read_like(Path(holdout.path), (*table.columns, label), layout)
-        for finding in reader.findings:
+        extra, found = read_like(Path(holdout.path), (*table.columns, label), layout)
+        for finding in found:
             message = finding.message
             if finding.column == label.name:
                 message = message.replace("taken as missing", "whose rows are left out")

@@ -15,4 +15,4 @@ def encode(recipe: dict[str, Any], files: dict[str, str], table: str, profile: s
         spec.holdout.path = files.get("holdout")
     dataset, facts = prepare(spec, recipe["seed"])
     dataset.save(table)
-    write_json(profile, facts)
+    write_json(profile, facts.as_json())

@@ -65,7 +65,7 @@ def _check_data(plan: Plan) -> None:
 
             try:
                 profile = prepare(plan.dataset(folder), plan.study.seed)[1]
-                cost_matrix(plan.dataset(folder).costs, list(profile["classes"]))
+                cost_matrix(plan.dataset(folder).costs, list(profile.classes))
             except BakeoffError as error:
                 raise BakeoffError(
                     f"{name}: {error}" if len(plan.names) > 1 else str(error)

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from bakeoff.data.findings import Finding
+from bakeoff.data.profile import Layout
 from bakeoff.data.reading.matching import read_like
 from bakeoff.data.table import Table
 from bakeoff.errors import BakeoffError, suggest
@@ -27,7 +28,7 @@ def predict(
     """Write one CSV row for each row of `file`. Returns what there is to say about it."""
     path, notes = _choose_model(results, algorithm, dataset)
     model, saved = open_saved(path)
-    table, reader = read_like(file, model.columns_, saved["layout"])
+    table, findings = read_like(file, model.columns_, Layout.model_validate(saved["layout"]))
 
     labels = np.array([as_text(label) for label in model.classes_], object)
     rules = _rules(model) if isinstance(model, TreeClassifier) else None
@@ -45,7 +46,7 @@ def predict(
         if rules:
             columns.append([rules[node] for node in model.stops(block).tolist()])
         writer.writerows(zip(*columns, strict=True))
-    return notes + reader.findings
+    return notes + findings
 
 
 def as_text(cell: str) -> str:
