@@ -1,71 +1,114 @@
-"""The `kernel` decorator: Numba's compiler, imported only when a kernel first runs.
+"""Decorators that hand a function to Numba's compiler, which is imported when a kernel first runs.
 
 Kernels allocate nothing: their callers pass every array, with one dtype and layout. That keeps
-compilation short and gives each kernel one entry in Numba's cache.
+compilation short and gives each kernel one entry in Numba's cache. A kernel calls another by its
+bare name. With NUMBA_DISABLE_JIT=1 all are plain Python, which a debugger can step through.
 """
 
-import hashlib
-import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property, update_wrapper
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from bakeoff import clock
+from bakeoff.models.compiled.fingerprint import fingerprint, globals_read
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Options:
+    fastmath: bool | tuple[str, ...] = False  # all of LLVM's liberties with floats, or these
+    inline: bool = False
+    allocates: bool = False
 
 
 class Kernel:
-    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+    def __init__(self, function: Function, options: Options) -> None:
+        update_wrapper(self, function)
         self.function = function
         self.options = options
-        self.is_ready = False
-        self.__doc__ = function.__doc__
+        self._entry: Function | None = None
 
     def __call__(self, *arguments: Any) -> Any:
-        if not self.is_ready:
+        if self._entry is None:
             with clock.paused():
-                self.compiled.compile(tuple(map(self.compiled.typeof_pyval, arguments)))
-            self.is_ready = True
-        return self.compiled(*arguments)
+                self._entry = self._compile_for(arguments)
+        return self._entry(*arguments)
 
-    def __getattr__(self, name: str) -> Any:
-        """To a kernel that calls this one, look like the compiled function."""
-        if name not in ("_numba_type_", "targetoptions", "py_func"):
-            raise AttributeError(name)
-        return getattr(self.compiled, name)
-
-    @cached_property
-    def compiled(self) -> Any:
+    def _compile_for(self, arguments: tuple[Any, ...]) -> Function:
         import numba
 
-        # Numba checks a cache entry against the kernel's own file only. With the files of its
-        # callees in its name, an edit to one of them cannot leave it stale.
-        sources = b"".join(Path(file).read_bytes() for file in sorted(self._files()))
-        self.function.__qualname__ += "_" + hashlib.sha256(sources).hexdigest()[:8]
-        jit = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True, **self.options)
-        with suppress(RuntimeError):  # raised when no folder can hold a cache
-            return jit(cache=True)(self.function)
-        return jit()(self.function)
+        entry = _jit(self._linked(), self.options, cache_key=self.fingerprint)
+        if numba.extending.is_jitted(entry):
+            entry.compile(tuple(map(numba.typeof, arguments)))
+        return entry
 
-    def _files(self) -> set[str]:
-        files = {__file__, inspect.getfile(self.function)}
-        for name in self.function.__code__.co_names:
-            if isinstance(callee := self.function.__globals__.get(name), Kernel):
-                files |= callee._files()
-        return files
+    @cached_property
+    def _as_callee(self) -> Function:
+        return _jit(self._linked(), self.options, cache_key=None)
+
+    @cached_property
+    def _callees(self) -> dict[str, "Kernel"]:
+        read = globals_read(self.function)
+        return {name: value for name, value in read.items() if isinstance(value, Kernel)}
+
+    def _linked(self) -> Function:
+        """A copy of the function that calls the compiled forms of other kernels."""
+        function = self.function
+        callees = {name: callee._as_callee for name, callee in self._callees.items()}
+        names = function.__globals__ | callees
+        return FunctionType(function.__code__, names, argdefs=function.__defaults__)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that the machine code is made from."""
+        callees = {name: callee.fingerprint for name, callee in self._callees.items()}
+        return fingerprint(self.function, callees, Path(__file__))
 
 
-def kernel(function: Callable[..., Any]) -> Kernel:
-    """Exact arithmetic. With nothing allocated, reference counting (`_nrt`) is only a cost."""
-    return Kernel(function, _nrt=False)
+def _jit(function: Function, options: Options, cache_key: str | None) -> Any:
+    """Without a `cache_key`, only other kernels can call the result.
+
+    All that relies on Numba's internals is here, which is why its version has an upper bound:
+    - `_nrt=False` drops the reference counting of arrays, which would dominate small kernels.
+    - `no_cpython_wrapper` and `no_cfunc_wrapper` spare compiling doors that nobody uses.
+    - Cache files are named after `__qualname__`. Numba itself watches only the kernel's own file.
+    """
+    import numba
+
+    settings: dict[str, Any] = {
+        "error_model": "numpy",
+        "fastmath": options.fastmath if isinstance(options.fastmath, bool) else {*options.fastmath},
+        "inline": "always" if options.inline else "never",
+        "_nrt": options.allocates,
+        "no_cfunc_wrapper": True,
+    }
+    if cache_key is None:
+        return numba.njit(function, no_cpython_wrapper=True, **settings)
+    function.__qualname__ += "_" + cache_key
+    with suppress(RuntimeError):  # raised when no folder can hold a cache
+        return numba.njit(function, cache=True, **settings)
+    return numba.njit(function, **settings)
 
 
-def inlined(function: Callable[..., Any]) -> Kernel:
-    """Written out in its callers. Only such a kernel can return a view of an array."""
-    return Kernel(function, inline="always")
+def kernel_with(options: Options) -> Callable[[Function], Kernel]:
+    return lambda function: Kernel(function, options)
 
 
-def vector_kernel(function: Callable[..., Any]) -> Kernel:
+def kernel(function: Function) -> Kernel:
+    """Exact arithmetic."""
+    return Kernel(function, Options())
+
+
+def vector_kernel(function: Function) -> Kernel:
     """For loops that must vectorise: sums may be reordered, and no value may be NaN."""
-    return Kernel(function, _nrt=False, fastmath=True)
+    return Kernel(function, Options(fastmath=True))
+
+
+def inlined(function: Function) -> Kernel:
+    """Written out in its callers. Only such a kernel can return a view of an array."""
+    return Kernel(function, Options(inline=True, allocates=True))

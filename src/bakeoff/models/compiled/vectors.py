@@ -1,15 +1,19 @@
 """Float32 arithmetic that the compiler can turn into vector instructions."""
 
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import Kernel, vector_kernel
+from bakeoff.models.compiled.jit import Options, kernel_with, vector_kernel
 
-f32 = np.float32
+# Typed as Any because, inside a kernel, NumPy's scalars and Python's numbers are the same.
+f32: Any = np.float32
+i32: Any = np.int32
 
 
-def _exp(x: float) -> float:
+# The rounding trick needs its sums left in their order.
+@kernel_with(Options(fastmath=("contract", "nnan", "ninf", "nsz")))
+def exp(x: float) -> float:
     """e^x to float32 precision for x up to 80, as 2^whole * e^rest. It never goes subnormal."""
     x = x if x > f32(-60) else f32(-60)
     shifted = x * f32(1.442695041) + f32(12583039)  # 1.5 * 2^23 + 127: the low bits are `whole`
@@ -18,14 +22,10 @@ def _exp(x: float) -> float:
     series = f32(1 / 120) + rest * f32(1 / 720)
     series = f32(1 / 6) + rest * (f32(1 / 24) + rest * series)
     series = f32(1) + rest * (f32(1) + rest * (f32(1 / 2) + rest * series))
-    return series * np.int32(f32(shifted).view(np.int32) << 23).view(f32)
+    return series * i32(f32(shifted).view(i32) << 23).view(f32)
 
 
-# The rounding trick above needs its sums left in their order.
-exp = Kernel(_exp, _nrt=False, fastmath={"contract", "nnan", "ninf", "nsz"})
-
-
-@partial(Kernel, _nrt=True, no_cpython_wrapper=True)
+@kernel_with(Options(allocates=True))
 def multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
     """out = a b, by BLAS."""
     np.dot(a, b, out)
@@ -34,16 +34,16 @@ def multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
 @vector_kernel
 def ordinal(x: float) -> int:
     """An int32 that sorts as x does. Numba vectorises a running maximum only on integers."""
-    bits = f32(x).view(np.int32)
-    return np.int32(bits ^ (bits >> 31 & 0x7FFFFFFF))
+    bits = f32(x).view(i32)
+    return i32(bits ^ (bits >> 31 & 0x7FFFFFFF))
 
 
 @vector_kernel
 def from_ordinal(key: int) -> float:
-    return np.int32(key ^ (key >> 31 & 0x7FFFFFFF)).view(f32)
+    return i32(key ^ (key >> 31 & 0x7FFFFFFF)).view(f32)
 
 
 @vector_kernel
 def bits_of(x: float) -> int:
     """A cheaper `ordinal`, which keeps the order of positive numbers and puts all others below."""
-    return f32(x).view(np.int32)
+    return f32(x).view(i32)
