@@ -3,27 +3,18 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from bakeoff.data.spec import DataSpec, Gaussian, Holdout, Simulation, Strict
 from bakeoff.errors import BakeoffError, suggest
+from bakeoff.evaluation.request import AskedMetric, Costs, CrossValidation, Decision, RowBound
 from bakeoff.models.registry import DEFAULT_ALGORITHMS, MODELS, build
 
 RESERVED = ("summary", "study", "logs", "figures", "download")
-Metric = Literal[
-    "auto", "accuracy", "balanced_accuracy", "macro_f1", "kappa", "auc", "log_loss", "cost"
-]
 Seconds = Annotated[float, Field(gt=0, le=1e8)]
-
-
-class CrossValidation(Strict):
-    folds: Annotated[int, Field(ge=2, le=10_000)] | Literal["auto"] = "auto"
-    repeats: Annotated[int, Field(ge=1, le=1_000)] | Literal["auto"] = "auto"
-    inner_folds: Annotated[int, Field(ge=2, le=100)] = 3
-    tune_rows: Annotated[int, Field(ge=20)] | Literal["auto", "all"] = "auto"
 
 
 class Algorithm(BaseModel):
@@ -31,7 +22,7 @@ class Algorithm(BaseModel):
 
     model_config = ConfigDict(extra="allow")
     model: str
-    decision: Literal["min_error", "min_risk"] = "min_risk"  # matters only where there are costs
+    decision: Decision = "min_risk"  # matters with costs, or a metric that weighs classes
     time_limit: Seconds | None = None
 
     @property
@@ -51,9 +42,9 @@ class Algorithm(BaseModel):
 
 
 class DataSet(DataSpec):
-    costs: dict[str, dict[str, Annotated[float, Field(ge=0)]]] | None = None
+    costs: Costs | None = None
     algorithms: Annotated[list[str], Field(min_length=1)] | None = None
-    metric: Metric | None = None
+    metric: AskedMetric | None = None
     credit: str | None = None
 
 
@@ -61,8 +52,9 @@ class Study(Strict):
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     results: Annotated[str, Field(min_length=1)] = "results"
     cv: CrossValidation = CrossValidation()
-    metric: Metric = "auto"
+    metric: AskedMetric = "auto"
     time_limit: Seconds = 3600
+    sample_rows: RowBound = "auto"
     datasets: Annotated[dict[str, DataSet], Field(min_length=1)]
     algorithms: dict[str, Algorithm] = Field(default={}, validate_default=True)
 

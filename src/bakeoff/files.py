@@ -10,7 +10,7 @@ from typing import Any
 
 from bakeoff.errors import BakeoffError
 
-FORMAT = 1  # of results and saved models
+FORMAT = 2  # of results and saved models
 PathLike = str | os.PathLike[str]
 
 

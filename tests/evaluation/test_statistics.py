@@ -1,17 +1,15 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, norm
 from sklearn import metrics as oracle
+from trials import comparison_of
 
 from bakeoff.data.splits import assign_folds
 from bakeoff.evaluation import metrics
 from bakeoff.evaluation.ranks import Friedman
 from bakeoff.evaluation.statistics import Design, holm
-from bakeoff.report.results import Results
 
 
 @given(st.integers(0, 999), st.integers(2, 5))
@@ -44,13 +42,16 @@ def test_auc_comes_from_scores():
 
 def test_folds_that_lack_a_class_do_not_flatter_guessing():
     y = np.array([0] * 95 + [1] * 5)
-    folds = assign_folds(y, None, 10, np.random.default_rng(0))[None]
-    assert metrics.by_fold(y, 0 * folds, folds, None)["balanced_accuracy"].mean() == pytest.approx(
-        0.5
-    )
-    said = np.arange(100)[None] % 2
-    own = [np.mean(said[folds == k] == y[folds[0] == k]) for k in range(10)]
-    np.testing.assert_allclose(metrics.by_fold(y, said, folds, None)["accuracy"], own)
+    folds = assign_folds(y, None, 10, np.random.default_rng(0))
+
+    def by_fold(said):
+        counts = [metrics.confusion(y[folds == k], said[folds == k], 2) for k in range(10)]
+        return metrics.pseudo_values([counts], None)
+
+    assert np.mean(by_fold(0 * y)["balanced_accuracy"]) == pytest.approx(0.5)
+    said = np.arange(100) % 2
+    own = [np.mean(said[folds == k] == y[folds == k]) for k in range(10)]
+    np.testing.assert_allclose(by_fold(said)["accuracy"], own)
 
 
 def test_holm():
@@ -62,7 +63,7 @@ def test_perfect_scores_and_tiny_tables():
     assert Design(10, [9, 5]).interval("accuracy", [1.0] * 100) == pytest.approx((1, *expected))
     assert Design(10, [9, 5]).p_value("accuracy", [1.0] * 100, [13 / 14] * 100) > 0.2
     assert Design(10, [9, 5]).p_value("accuracy", [1.0] * 100, [1.0] * 100) == 1
-    assert Design(10, [9, 5], dearest=5).interval("cost", [0.0] * 100)[2] == pytest.approx(
+    assert Design(10, [9, 5], largest_cost=5).interval("cost", [0.0] * 100)[2] == pytest.approx(
         5 - 5 * expected.low
     )
 
@@ -83,18 +84,8 @@ def simulated_scores(seed, n_models, shift):
     return np.bincount(y).tolist(), scores, (test & guess).sum(axis=1) / test.sum(axis=1)
 
 
-def as_results(counts, scores, guessed):
-    protocol = {"metric": "accuracy", "folds": 10, "class_counts": counts, "costs": None}
-    entries = [
-        {
-            "name": str(i),
-            "kind": "cut",
-            "status": "ok",
-            "cv": {"accuracy": {"mean": s.mean(), "by_fold": s}},
-        }
-        for i, s in enumerate(scores)
-    ]
-    return Results("t", Path(), {}, protocol | {"baseline": {"by_fold": guessed}}, entries, [])
+def as_comparison(counts, scores, guessed):
+    return comparison_of({f"cut.{i}": own for i, own in enumerate(scores)}, guessed, counts)
 
 
 def test_equal_models_are_seldom_told_apart_and_intervals_cover():
@@ -111,14 +102,14 @@ def test_equal_models_are_seldom_told_apart_and_intervals_cover():
 
 def test_noise_seldom_has_a_winner_among_nine():
     named = [
-        as_results(*simulated_scores(seed, 9, shift=0)).best is not None for seed in range(400)
+        as_comparison(*simulated_scores(seed, 9, shift=0)).best is not None for seed in range(400)
     ]
     print(f"named {np.mean(named):.3f}")
     assert np.mean(named) <= 0.05
 
 
 def test_nine_equal_models_are_mostly_all_tied_and_signal_is_found():
-    tables = [as_results(*simulated_scores(seed, 9, shift=1.5)) for seed in range(200)]
+    tables = [as_comparison(*simulated_scores(seed, 9, shift=1.5)) for seed in range(200)]
     split = np.mean([len(results.tied) < 8 for results in tables])
     print(f"split {split:.3f}")
     assert all(results.best for results in tables)

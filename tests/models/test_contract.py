@@ -17,7 +17,8 @@ from support import load, mixed
 import bakeoff
 from bakeoff import BakeoffError
 from bakeoff.archive import read_archive, write_archive
-from bakeoff.data.frames import to_table, to_target
+from bakeoff.data.frames import to_table
+from bakeoff.data.labels import to_target
 from bakeoff.models.registry import DEFAULT_ALGORITHMS, build
 from bakeoff.models.tuning import Tuning
 
@@ -167,13 +168,13 @@ def test_damaged_and_newer_files(tmp_path):
     path = tmp_path / "model.npz"
     bakeoff.save(bakeoff.KNN().fit(X, y), path)
     whole, content = path.read_bytes(), read_archive(path)
-    middle = whole.index(content["learned"]["parts"][4][1].tobytes()) + 100
+    middle = whole.index(dict(content["model"]["learned"]["parts"])["numbers_"].tobytes()) + 100
     for damaged in (b"", whole[:50], whole[:-30], whole[:middle] + b"oops" + whole[middle + 4 :]):
         path.write_bytes(damaged)
         with pytest.raises(BakeoffError, match="damaged"):
             bakeoff.load(path)
-    write_archive(path, content | {"format": 2})
-    with pytest.raises(BakeoffError, match="format version 2, newer"):
+    write_archive(path, content | {"format": 3})
+    with pytest.raises(BakeoffError, match="format version 3, newer"):
         bakeoff.load(path)
 
 

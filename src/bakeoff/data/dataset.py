@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from bakeoff.archive import read_archive, write_archive
+from bakeoff.data.splits import Split
 from bakeoff.data.table import Column, Table, Target
 from bakeoff.files import PathLike
 
@@ -15,6 +16,10 @@ class Dataset:
     target: Target
     n_rows: int  # rows of the main file: those that are cross-validated
     held_out: np.ndarray | None = None  # (rows,) bool: the hold-out's test rows
+
+    @property
+    def holdout(self) -> Split | None:
+        return None if self.held_out is None else Split.testing(self.held_out)
 
     def take(self, rows: np.ndarray) -> tuple[Table, Target]:
         return self.table.take(rows), self.target.take(rows)

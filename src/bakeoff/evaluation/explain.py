@@ -1,85 +1,137 @@
 """Why a model scores as it does: importance, learning curves and decision regions.
 
-Each works on a bounded sample, so that explaining stays a small part of a run.
+Each works on a bounded sample, so that explaining stays a small part of a run. The samples depend
+on the rows and the seed alone, so that every model of a study is asked the same questions.
 """
 
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from bakeoff import clock
+from bakeoff.data.dataset import Dataset
 from bakeoff.data.splits import draw_share
 from bakeoff.data.table import Table, Target
+from bakeoff.evaluation.records import CurveStep, Explanation, Regions
+from bakeoff.evaluation.sitting import Sitting
 from bakeoff.evaluation.trial import Trial
+from bakeoff.models.base import Classifier
 
-SAMPLE = 1000  # rows on which an accuracy is measured
-IMPORTANCE_PREDICTIONS = 20_000  # over all folds
-MOST_COLUMNS = 60
+Rows = tuple[Table, Target]
+
+TRAINING_SAMPLE = 3000  # rows, over all folds, on which the training accuracy is measured
+SHUFFLED_ROWS, SHUFFLED_CELLS = 20_000, 2_000_000  # predicted for importance, over all folds
+MOST_REUSE = 20  # of one test row for one column
+MOST_COLUMNS, MOST_COLUMNS_IF_WIDE, WIDE = 60, 20, 1000
+SCREENING_ROWS = 2000  # on which the columns of a wider table are chosen
 CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)
-GRID = 160
+CURVE_FOLDS = 5
+CURVE_TEST_ROWS = 2000  # summed over folds, after which no more learning curves are drawn
+CURVE_SAMPLE = 1000  # rows on which a point of the curve is measured
+CURVE_MOST_ROWS = 70_000  # that a model is fitted again on
+GRID = 160  # points along each side of a plane
 
 
-def sample_accuracy(trial: Trial, model: Any, table: Table, target: Target, size: int) -> float:
-    rows = np.random.default_rng(0).choice(len(table), min(size, len(table)), replace=False)
-    return float(np.mean(trial.predict(model, table.take(rows))[0] == target.labels[rows]))
+@dataclass(frozen=True)
+class Explainer:
+    trial: Trial
+    data: Dataset
+
+    def explain(self, sitting: Sitting, fold: int, known: Rows, unseen: Rows) -> Explanation:
+        started, n_folds = clock.now(), self.trial.protocol.folds
+        wants_curve = fold < CURVE_FOLDS and fold * self.data.n_rows / n_folds < CURVE_TEST_ROWS
+        can_refit = not sitting.members
+        return Explanation(
+            train_accuracy=train_accuracy(sitting, *known, TRAINING_SAMPLE // n_folds + 1),
+            importance=self._importance(sitting, *unseen),
+            curve=self._learning_curve(sitting, known, unseen) if wants_curve and can_refit else [],
+            seconds=clock.now() - started,
+        )
+
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        """All, or of a wide table those whose mean differs most between the classes."""
+        table, width = self.data.table, len(self.data.table.columns)
+        if width <= MOST_COLUMNS:
+            return np.arange(width)
+        step = len(table) // SCREENING_ROWS + 1
+        share = _share_between_classes(table.cells[::step], self.data.target.labels[::step])
+        most = MOST_COLUMNS if width <= WIDE else MOST_COLUMNS_IF_WIDE
+        return np.sort(np.argsort(-share, kind="stable")[:most])
+
+    def _importance(self, sitting: Sitting, table: Table, target: Target) -> dict[str, float]:
+        """The fall in balanced accuracy when a column is shuffled (Breiman, 2001)."""
+        protocol, columns = self.trial.protocol, self._columns
+        rng = np.random.default_rng(protocol.seed)
+        budget = min(SHUFFLED_ROWS, SHUFFLED_CELLS // len(table.columns))
+        size = min(budget // protocol.folds // (len(columns) + 1), MOST_REUSE * len(table))
+        rows = _balanced_rows(target.labels, size, rng)
+        cells = np.tile(table.cells[rows], (len(columns) + 1, 1, 1))  # the first copy stays whole
+        for copy, column in enumerate(columns, 1):
+            cells[copy, :, column] = table.cells[rng.integers(len(table), size=len(rows)), column]
+        shuffled = Table(table.columns, cells.reshape(-1, len(table.columns)))
+        predicted = sitting.ask("shuffled", shuffled).classes.reshape(len(cells), -1)
+        right = (predicted == target.labels[rows]).mean(axis=1)
+        names = [table.columns[column].name for column in columns]
+        return dict(zip(names, right[0] - right[1:], strict=True))
+
+    def _learning_curve(self, sitting: Sitting, known: Rows, unseen: Rows) -> list[CurveStep]:
+        """Refits with the fold's chosen settings, calibration and decision rule."""
+        full, fit = sitting.model, sitting.fit
+
+        def step(share: float, model: Classifier, rows: np.ndarray, seconds: float) -> CurveStep:
+            own = rows[_sample(len(rows), CURVE_SAMPLE // 2)]
+            train = _accuracy(model, *known, own)
+            test = _accuracy(model, *unseen, _sample(len(unseen[0]), CURVE_SAMPLE))
+            return CurveStep(share=share, rows=len(rows), train=train, test=test, seconds=seconds)
+
+        steps, labels = [], known[1].labels[fit.rows]
+        reach = min(1.0, CURVE_MOST_ROWS / len(labels) / CURVE_SHARES[-1])
+        for share in CURVE_SHARES:
+            rng = np.random.default_rng(self.trial.protocol.seed)
+            rows = fit.rows[draw_share(labels, None, reach * share, rng)]
+            if len(rows) < 2 * known[1].n_classes:
+                continue
+            part, started = (known[0].take(rows), known[1].take(rows)), clock.now()
+            smaller = self.trial.new_model().learn(*part, full.best_params_)
+            smaller.calibration_, smaller.costs_ = full.calibration_, full.costs_
+            steps.append(step(share, smaller, rows, clock.now() - started))
+        return [*steps, step(1, full, fit.rows, fit.fit_seconds)]
 
 
-def importance(
-    trial: Trial, model: Any, table: Table, target: Target, columns: np.ndarray
-) -> np.ndarray:
-    """The fall in balanced accuracy on held-out rows when each column is shuffled."""
-    rng, labels = np.random.default_rng(trial.protocol["seed"]), target.labels
-    size = max(IMPORTANCE_PREDICTIONS // trial.protocol["folds"] // (len(columns) + 1), 30)
-    counts = np.bincount(labels)
-    # The same number of rows from each class, some more than once, each time with another value.
-    present = np.flatnonzero(counts)
-    each = min(size, 20 * len(labels)) // len(present) + 1
-    rows = np.concatenate(
-        [np.resize(rng.permutation(np.flatnonzero(labels == k)), each) for k in present]
+def train_accuracy(sitting: Sitting, table: Table, target: Target, size: int) -> float:
+    rows = _sample(len(table), size)
+    return float(np.mean(sitting.ask("trained", table.take(rows)).classes == target.labels[rows]))
+
+
+def _sample(n_rows: int, size: int) -> np.ndarray:
+    return np.random.default_rng(0).choice(n_rows, min(size, n_rows), replace=False)
+
+
+def _accuracy(model: Classifier, table: Table, target: Target, rows: np.ndarray) -> float:
+    return float(np.mean(model.decide(model.scores(table.take(rows))) == target.labels[rows]))
+
+
+def _balanced_rows(labels: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """About `size` rows, the same number from each class, and so some more than once."""
+    present = np.unique(labels)
+    each = size // len(present) + 1
+    return np.concatenate(
+        [np.resize(rng.permutation(np.flatnonzero(labels == label)), each) for label in present]
     )
-    cells = np.tile(table.cells[rows], (len(columns) + 1, 1, 1))
-    for place, column in enumerate(columns, 1):
-        cells[place, :, column] = table.cells[rng.integers(len(table), size=len(rows)), column]
-    predicted = trial.predict(model, Table(table.columns, cells.reshape(-1, cells.shape[2])))[0]
-    right = (predicted.reshape(len(cells), -1) == labels[rows]).mean(axis=1)
-    return right[0] - right[1:]
 
 
-def columns_to_explain(table: Table, target: Target) -> np.ndarray:
-    """All, or of a very wide table those whose mean differs most between the classes."""
-    if len(table.columns) <= MOST_COLUMNS:
-        return np.arange(len(table.columns))
-    step = len(table) // 2000 + 1
-    cells, labels = table.cells[::step], target.labels[::step]
-    centred = np.nan_to_num(cells - np.nansum(cells, 0) / np.maximum((cells == cells).sum(0), 1))
-    between = sum(centred[labels == k].sum(0) ** 2 / (labels == k).sum() for k in np.unique(labels))
-    share = between / np.maximum((centred**2).sum(axis=0), 1e-300)
-    return np.sort(np.argsort(-share, kind="stable")[:MOST_COLUMNS])
-
-
-def learning_curve(
-    trial: Trial,
-    model: Any,
-    seconds: float,
-    train: tuple[Table, Target],
-    test: tuple[Table, Target],
-) -> list[list[float]]:
-    """Share, rows, training and test accuracy and fit time, with `model`'s chosen settings."""
-    table, target = train
-
-    def point(share: float, fitted: Any, seen: tuple[Table, Target], took: float) -> list[float]:
-        own = sample_accuracy(trial, fitted, *seen, SAMPLE // 2)
-        return [share, len(seen[0]), own, sample_accuracy(trial, fitted, *test, SAMPLE), took]
-
-    points = []
-    for share in CURVE_SHARES:
-        rng = np.random.default_rng(trial.protocol["seed"])
-        rows = np.flatnonzero(draw_share(target.labels, None, share, rng))
-        if len(rows) >= 2 * len(target.classes):
-            part, started = (table.take(rows), target.take(rows)), clock.now()
-            smaller = trial.new_model().learn(*part, model.best_params_)
-            points.append(point(share, smaller, part, clock.now() - started))
-    return [*points, point(1, model, train, seconds)]
+def _share_between_classes(cells: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """The share of each column's variance that lies between the means of the classes."""
+    n_known = np.maximum(np.count_nonzero(~np.isnan(cells), axis=0), 1)
+    centred = np.nan_to_num(cells - np.nansum(cells, axis=0) / n_known)
+    between = np.zeros(cells.shape[1])
+    for label in np.unique(labels):
+        own = centred[labels == label]
+        between += own.sum(axis=0) ** 2 / len(own)
+    total = (centred**2).sum(axis=0)
+    return between / np.where(total > 0, total, 1)
 
 
 def plane(table: Table) -> tuple[np.ndarray, np.ndarray, Table]:
@@ -90,13 +142,13 @@ def plane(table: Table) -> tuple[np.ndarray, np.ndarray, Table]:
     return xs, ys, Table(table.columns, np.stack(np.meshgrid(xs, ys), axis=2).reshape(-1, 2))
 
 
-def regions(trial: Trial, model: Any, table: Table) -> dict[str, Any] | None:
-    """The predicted class over the plane; for an SVM also its margin and support vectors."""
+def regions(model: Classifier, table: Table, learned_from: np.ndarray) -> Regions | None:
     if table.is_kind("numeric").tolist() != [True, True] or np.isnan(table.cells).all(axis=0).any():
         return None
     xs, ys, grid = plane(table)
-    found = {"xs": xs, "ys": ys, "classes": trial.predict(model, grid)[0].reshape(GRID, GRID)}
-    if hasattr(model, "support_"):
-        margin = model.scores(grid).max(axis=1).reshape(GRID, GRID)
-        found |= {"margin": margin, "support": model.support_}
-    return found
+    scores = model.scores(grid)
+    classes = model.decide(scores).reshape(GRID, GRID)
+    if (support := getattr(model, "support_", None)) is None:
+        return Regions(xs=xs, ys=ys, classes=classes)
+    margin = scores.max(axis=1).reshape(GRID, GRID)
+    return Regions(xs=xs, ys=ys, classes=classes, margin=margin, support=learned_from[support])

@@ -1,96 +1,198 @@
-"""The folds of a data set and the protocol in force, with the defaults that depend on its size."""
+"""The splits of a data set and the protocol in force, with the defaults that depend on its size."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Literal, Self
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
 
+from bakeoff.archive import Record
 from bakeoff.data.dataset import Dataset
-from bakeoff.data.splits import assign_folds
+from bakeoff.data.splits import Split, fold_splits
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.evaluation import metrics
+from bakeoff.evaluation.outcome import Figure
+from bakeoff.evaluation.request import Metric, Request
+from bakeoff.evaluation.statistics import Design
+from bakeoff.files import PathLike, read_json
 
 REPEATS = ((2_000, 10), (5_000, 3), (15_000, 2))  # up to so many rows, so many repeats; then 1
-FEWER_FOLDS_ABOVE = 200_000
+FOLDS, FEWER_FOLDS, FEWER_FOLDS_ABOVE = 10, 5, 200_000
 TUNE_ROWS = 5_000
+SAMPLE_ROWS = 30_000  # from which a quadratic model learns in a second or two
 UNBALANCED = 0.85  # of the rows in one class
 
+Reason = Literal["chosen", "costs", "unbalanced", "default"]
 
-def make_protocol(data: Dataset, asked: dict[str, Any]) -> tuple[np.ndarray, dict[str, Any]]:
-    """(repeats, rows) fold numbers and the protocol. `asked` has seed, cv, metric and costs."""
-    rows, target = data.n_rows, data.target.take(np.arange(data.n_rows))
-    by_size = {
-        "folds": 10 if rows <= FEWER_FOLDS_ABOVE else 5,
-        "repeats": next((repeats for most, repeats in REPEATS if rows <= most), 1),
-        "tune_rows": TUNE_ROWS if rows > TUNE_ROWS else "all",
+
+class Baseline(BaseModel):
+    """The best constant guess, and its score in each fold: the mark to beat in every study."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+    guess: int = Field(alias="class")
+    by_fold: list[Figure]
+
+
+class HoldoutSize(BaseModel):
+    train_rows: int
+    test_rows: int
+
+
+class Protocol(BaseModel):
+    """Stored as protocol.json."""
+
+    folds: int
+    repeats: int
+    inner_folds: int
+    tune_rows: int | None  # None for all
+    sample_rows: int | None  # the most that a quadratic model learns from; None for all
+    by_size: list[str]  # the settings that the size rule eased
+    seed: int
+    rows: int
+    class_counts: list[int]
+    grouped: bool
+    metric: Metric
+    metric_reason: Reason
+    costs: list[list[float]] | None  # true class by predicted class
+    holdout: HoldoutSize | None
+    baseline: Baseline
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls.model_validate(read_json(path))
+
+    @property
+    def cost_matrix(self) -> np.ndarray | None:
+        return None if self.costs is None else np.array(self.costs)
+
+    @property
+    def design(self) -> Design:
+        largest_cost = float(np.max(self.costs or 0)) or 1.0
+        return Design(self.folds, self.class_counts, largest_cost)
+
+
+class Folds(Record):
+    """Stored as folds.npz. Splits are numbered through all repeats."""
+
+    folds: np.ndarray  # (repeats, rows): the fold in which each row is tested
+    labels: np.ndarray  # (rows,)
+
+    @property
+    def n_folds(self) -> int:
+        return int(self.folds[0].max()) + 1
+
+    def __len__(self) -> int:
+        return self.n_folds * len(self.folds)
+
+    def split(self, number: int) -> Split:
+        repeat, fold = divmod(number, self.n_folds)
+        return Split.testing(self.folds[repeat] == fold)
+
+    def tests(self) -> list[list[np.ndarray]]:
+        """For each repeat, the test rows of each fold."""
+        numbers = np.arange(len(self)).reshape(len(self.folds), -1).tolist()
+        return [[self.split(number).test for number in repeat] for repeat in numbers]
+
+
+def make_protocol(data: Dataset, request: Request) -> tuple[Folds, Protocol]:
+    rows, cv = data.n_rows, request.cv
+    target = data.target.take(np.arange(rows))
+    n_folds = _folds_for(rows) if cv.folds == "auto" else cv.folds
+    repeats = _repeats_for(rows) if cv.repeats == "auto" else cv.repeats
+    tune_rows = _bound(cv.tune_rows, TUNE_ROWS, rows)
+    eased = {
+        "folds": cv.folds == "auto" and n_folds != FOLDS,
+        "repeats": cv.repeats == "auto" and repeats != _repeats_for(0),
+        "tune_rows": cv.tune_rows == "auto" and tune_rows is not None,
     }
-    cv: dict[str, Any] = {
-        name: by_size[name] if value == "auto" else value for name, value in asked["cv"].items()
-    }
-    usual = {"folds": 10, "repeats": 10, "tune_rows": "all"}
-    eased = [name for name in usual if asked["cv"][name] == "auto" and cv[name] != usual[name]]
-    cv["folds"] = min(cv["folds"], rows if target.groups is None else len(np.unique(target.groups)))
-    rngs = (np.random.default_rng([asked["seed"], 0, repeat]) for repeat in range(cv["repeats"]))
-    folds = np.array([assign_folds(target.labels, target.groups, cv["folds"], rng) for rng in rngs])
+
+    fold_of = np.empty((repeats, rows), np.int32)
+    for repeat in range(repeats):
+        rng = np.random.default_rng([request.seed, 0, repeat])
+        for fold, split in enumerate(fold_splits(target, n_folds, rng)):
+            fold_of[repeat, split.test] = fold
+    folds = Folds(folds=fold_of, labels=target.labels)
 
     counts = np.bincount(target.labels)
-    costs = cost_matrix(asked["costs"], target.classes.tolist())
-    metric, reason = _ranking_metric(asked["metric"], costs is not None, counts)
+    costs = cost_matrix(request.costs, target.classes.tolist())
+    metric, reason = _ranking_metric(request, counts)
     holdout = None
-    if data.held_out is not None:
-        holdout = {"train_rows": int((~data.held_out).sum()), "test_rows": int(data.held_out.sum())}
-    return folds, cv | {
-        "tune_rows": None if cv["tune_rows"] == "all" else cv["tune_rows"],
-        "by_size": eased,
-        "seed": asked["seed"],
-        "rows": rows,
-        "class_counts": counts.tolist(),
-        "grouped": target.groups is not None,
-        "metric": metric,
-        "metric_reason": reason,
-        "costs": None if costs is None else costs.tolist(),
-        "holdout": holdout,
-        "baseline": _baseline(target.labels, folds, metric, costs),
-    }
+    if (split_off := data.holdout) is not None:
+        holdout = HoldoutSize(train_rows=len(split_off.train), test_rows=len(split_off.test))
+    return folds, Protocol(
+        folds=folds.n_folds,
+        repeats=repeats,
+        inner_folds=cv.inner_folds,
+        tune_rows=tune_rows,
+        sample_rows=_bound(request.sample_rows, SAMPLE_ROWS, rows),
+        by_size=[name for name, is_eased in eased.items() if is_eased],
+        seed=request.seed,
+        rows=rows,
+        class_counts=counts.tolist(),
+        grouped=target.groups is not None,
+        metric=metric,
+        metric_reason=reason,
+        costs=None if costs is None else costs.tolist(),
+        holdout=holdout,
+        baseline=_baseline(folds, metric, costs),
+    )
 
 
-def cost_matrix(given: dict[str, dict[str, float]] | None, classes: list[str]) -> np.ndarray | None:
+def cost_matrix(
+    given: Mapping[str, Mapping[str, float]] | None, classes: list[str]
+) -> np.ndarray | None:
     """A mistake that is not listed costs 1."""
     if not given:
         return None
     costs = 1 - np.eye(len(classes))
     for true, row in given.items():
         for predicted, cost in row.items():
-            for name in {true, predicted} - set(classes):
-                raise BakeoffError(
-                    f"costs names the unknown class {name!r}; {suggest(name, classes)}"
-                )
+            for name in (true, predicted):
+                if name not in classes:
+                    advice = suggest(name, classes)
+                    raise BakeoffError(f"costs names the unknown class {name!r}; {advice}")
             costs[classes.index(true), classes.index(predicted)] = cost
     return costs
 
 
-def _ranking_metric(asked: str, has_costs: bool, counts: np.ndarray) -> tuple[str, str]:
-    if asked != "auto":
-        return asked, "chosen"
-    if has_costs:
+def _folds_for(rows: int) -> int:
+    return FOLDS if rows <= FEWER_FOLDS_ABOVE else FEWER_FOLDS
+
+
+def _repeats_for(rows: int) -> int:
+    return next((repeats for most, repeats in REPEATS if rows <= most), 1)
+
+
+def _bound(asked: int | Literal["auto", "all"], default: int, rows: int) -> int | None:
+    if asked == "auto":
+        return default if rows > default else None
+    return None if asked == "all" else asked
+
+
+def _ranking_metric(request: Request, counts: np.ndarray) -> tuple[Metric, Reason]:
+    if request.metric != "auto":
+        return request.metric, "chosen"
+    if request.costs:
         return "cost", "costs"
     if counts.max() >= UNBALANCED * counts.sum():
         return "balanced_accuracy", "unbalanced"
     return "accuracy", "default"
 
 
-def _baseline(
-    labels: np.ndarray, folds: np.ndarray, metric: str, costs: np.ndarray | None
-) -> dict[str, Any]:
-    """The best constant guess, and its score in each fold: the mark to beat in every study."""
-    counts = np.bincount(labels)
-    shares = counts / len(labels)
-    guess = int(
-        (shares @ costs).argmin() if costs is not None and metric == "cost" else counts.argmax()
-    )
-    if metric in ("auc", "log_loss"):
-        losses = -np.log(shares[labels])
-        means = [np.bincount(fold_of, losses) / np.bincount(fold_of) for fold_of in folds]
-        scores = np.concatenate(means) if metric == "log_loss" else np.full(np.size(means), 0.5)
+def _baseline(folds: Folds, metric: Metric, costs: np.ndarray | None) -> Baseline:
+    labels, tests = folds.labels, folds.tests()
+    shares = np.bincount(labels) / len(labels)
+    guess = shares.argmax()
+    if metric == "cost" and costs is not None:
+        guess = (shares @ costs).argmin()
+    if metric == "auc":
+        scores = [0.5] * len(folds)
+    elif metric == "log_loss":
+        scores = [-np.log(shares[labels[rows]]).mean() for repeat in tests for rows in repeat]
     else:
-        scores = metrics.by_fold(labels, np.full_like(folds, guess), folds, costs)[metric]
-    return {"class": guess, "by_fold": scores.tolist()}
+        counts = [
+            [metrics.confusion(labels[rows], np.full(len(rows), guess), len(shares)) for rows in r]
+            for r in tests
+        ]
+        scores = metrics.pseudo_values(counts, costs)[metric]
+    return Baseline.model_validate({"class": guess, "by_fold": scores})

@@ -15,8 +15,9 @@ class Friedman:
     @classmethod
     def of(cls, scores: np.ndarray) -> "Friedman":
         """The highest score of a row gets rank 1; ties share their ranks."""
-        own, other = scores.round(12)[:, :, None], scores.round(12)[:, None, :]
-        return cls((other > own).sum(axis=2) + ((other == own).sum(axis=2) + 1) / 2)
+        from scipy.stats import rankdata  # slow to import, and most studies have one data set
+
+        return cls(rankdata(-scores, axis=1))
 
     @property
     def average_ranks(self) -> np.ndarray:

@@ -1,96 +1,107 @@
-"""The three ways in which an algorithm is run: on all rows, on the hold-out, and on folds."""
+"""The three ways in which an algorithm is run: on all rows, on the hold-out, and on folds.
 
-from collections.abc import Iterable
+For a blend, `members` has the same run of each of its members. For any other model it is empty.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
-from bakeoff import clock
 from bakeoff.data.dataset import Dataset
 from bakeoff.evaluation import explain, metrics
+from bakeoff.evaluation.protocol import Folds
+from bakeoff.evaluation.records import FinalRun, FoldRun, FoldRuns, HoldoutRun
+from bakeoff.evaluation.sitting import TEST, Sitting
 from bakeoff.evaluation.trial import Trial
-from bakeoff.models.registry import entry_of
+from bakeoff.models.base import Classifier
+from bakeoff.models.blend import Blend
+from bakeoff.models.trees.tree import TreeClassifier
 from bakeoff.models.tuning import candidates
 
-CURVE_ROWS = 2000  # test rows, summed over folds, after which no more learning curves are drawn
+NO_MEMBERS: Mapping[str, Any] = MappingProxyType({})
+HOLDOUT_TRAINING_SAMPLE = 10_000  # rows on which the training accuracy is measured
 
 
-def train(trial: Trial, data: Dataset) -> tuple[Any, dict[str, Any]]:
-    """The final model, and what there is to say about it."""
+def train(
+    trial: Trial,
+    data: Dataset,
+    members: Mapping[str, FinalRun] = NO_MEMBERS,
+    model_of: Callable[[str], Classifier] = NO_MEMBERS.__getitem__,
+) -> tuple[Classifier, FinalRun]:
+    """The final model, and what there is to say about it. `model_of` fetches a member's."""
     table, target = data.take(np.arange(data.n_rows))
-    model, _ = trial.fit(table, target)
+    sitting = Sitting(trial, table, target, members)
+    model, learned_from = sitting.model, sitting.fit.rows
+    if isinstance(model, Blend):
+        model.members_ = {name: model_of(name) for name in model.weights_}
     facts = model.facts() | {"converged": model.converged_}
-    if entry_of(trial.algorithm["model"]).has_rules:
+    if isinstance(model, TreeClassifier):
         facts["rules"] = model.count_rules()
-    return model, {
-        "decision": trial.decision,
-        "facts": facts,
-        "candidates": candidates(model.grid()),
-        "chosen": model.best_params_,
-        "edges": model.settings_at_an_edge(),
-        "tuning_metric": trial.tuning_metric,
-        "regions": explain.regions(trial, model, table),
-    }
+    regions = explain.regions(model, table, learned_from)
+    return model, FinalRun(
+        **sitting.as_run(),
+        decision=trial.decision,
+        facts=facts,
+        sampled_rows=len(learned_from) if len(learned_from) < len(table) else None,
+        candidates=candidates(model.grid()),
+        chosen=model.best_params_,
+        edges=model.settings_at_an_edge(),
+        tuning_metric=trial.tuning_metric,
+        regions=regions,
+    )
 
 
-def hold_out(trial: Trial, data: Dataset) -> dict[str, Any]:
-    assert data.held_out is not None
-    known, unseen = (data.take(np.flatnonzero(rows)) for rows in (~data.held_out, data.held_out))
-    started = clock.now()
-    model, _ = trial.fit(*known)
-    predicted, seconds = trial.predict(model, unseen[0])[0], clock.now() - started
-    counts = metrics.confusion(unseen[1].labels, predicted, len(data.target.classes))
-    scores = metrics.from_confusion(counts, trial.costs)
-    return {
-        "predicted": predicted,
-        "seconds": seconds,
-        "scores": {
-            "train_accuracy": explain.sample_accuracy(trial, model, *known, 100_000),
-            "test_accuracy": scores["accuracy"],
-            "cost": scores.get("cost"),
-            "confusion": counts.tolist(),
-        },
-    }
+def hold_out(
+    trial: Trial, data: Dataset, members: Mapping[str, HoldoutRun] = NO_MEMBERS
+) -> HoldoutRun:
+    assert data.holdout is not None
+    known, (table, target) = data.take(data.holdout.train), data.take(data.holdout.test)
+    sitting = Sitting(trial, *known, members)
+    predicted = sitting.ask(TEST, table).classes
+    train_accuracy = explain.train_accuracy(sitting, *known, HOLDOUT_TRAINING_SAMPLE)
+    return HoldoutRun(
+        **sitting.as_run(),
+        predicted=predicted,
+        confusion=metrics.confusion(target.labels, predicted, target.n_classes),
+        train_accuracy=train_accuracy,
+    )
 
 
 def cross_validate(
-    trial: Trial, data: Dataset, folds: np.ndarray, numbers: Iterable[int]
-) -> list[dict[str, Any]]:
-    """A record for each of these folds, which are numbered through all repeats."""
-    n_folds, records = trial.protocol["folds"], []
-    columns = explain.columns_to_explain(data.table, data.target)
+    trial: Trial,
+    data: Dataset,
+    folds: Folds,
+    numbers: Iterable[int],
+    members: Mapping[str, list[FoldRun]] = NO_MEMBERS,
+) -> FoldRuns:
+    """A run on each of these splits."""
+    explainer, runs = explain.Explainer(trial, data), []
     for number in numbers:
-        repeat, fold = divmod(number, n_folds)
-        known, unseen = (
-            data.take(np.flatnonzero((folds[repeat] == fold) == is_test))
-            for is_test in (False, True)
-        )
-        model, seconds = trial.fit(*known)
-        started = clock.now()
-        predicted, scores = trial.predict(model, unseen[0])
-        record = {
-            "number": number,
-            "seconds": seconds | {"predict": clock.now() - started},
-            "predicted": predicted.astype(np.int16),
-            "metrics": trial.measure(unseen[1].labels, scores),
-            "chosen": model.best_params_,
-            "merits": model.tuning_scores_,
-            "converged": model.converged_,
+        split = folds.split(number)
+        known, unseen = data.take(split.train), data.take(split.test)
+        same_fold = {
+            name: next(run for run in theirs if run.number == number)
+            for name, theirs in members.items()
         }
-        if repeat == 0:
-            started = clock.now()
-            record["scores"] = scores if scores.shape[1] == 2 else None
-            record["train_accuracy"] = explain.sample_accuracy(
-                trial, model, *known, 3000 // n_folds + 1
-            )
-            drops = explain.importance(trial, model, *unseen, columns)
-            record["importance"] = {
-                data.table.columns[c].name: d for c, d in zip(columns, drops, strict=True)
-            }
-            if fold < 5 and fold * data.n_rows / n_folds < CURVE_ROWS:
-                record["curve"] = explain.learning_curve(
-                    trial, model, seconds["fit"], known, unseen
-                )
-            record["seconds"]["explain"] = clock.now() - started
-        records.append(record)
-    return records
+        sitting = Sitting(trial, *known, same_fold)
+        model, labels = sitting.model, unseen[1].labels
+        answer = sitting.ask(TEST, unseen[0])
+        probabilities = model.probabilities(answer.scores)
+        explanation = None
+        if number < folds.n_folds:
+            explanation = explainer.explain(sitting, number, known, unseen)
+        run = FoldRun(
+            **sitting.as_run(),
+            number=number,
+            predicted=answer.classes.astype(np.int16),
+            auc=metrics.auc(labels, probabilities),
+            log_loss=metrics.log_loss(labels, probabilities),
+            chosen=model.best_params_,
+            merits=sitting.fit.merits,
+            converged=model.converged_,
+            explanation=explanation,
+        )
+        runs.append(run)
+    return FoldRuns(folds=runs)

@@ -1,12 +1,12 @@
 """How sure a cross-validated score is, and whether two models differ.
 
 Folds share training rows, so their scores are not independent. The corrected resampled t-test
-allows for that: the variance of a mean of J fold scores is s^2 (1/J + test rows / training rows).
+(Nadeau and Bengio, 2003) allows for that: the variance of a mean of J fold scores is
+s^2 (1/J + test rows / training rows).
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -25,14 +25,9 @@ class Design:
 
     folds: int
     class_counts: Sequence[int]
-    dearest: float = 1.0  # the largest cost of one row
+    largest_cost: float = 1.0  # of one row
 
-    @classmethod
-    def of(cls, protocol: dict[str, Any]) -> Self:
-        dearest = float(np.max(protocol["costs"] or 0)) or 1.0
-        return cls(protocol["folds"], protocol["class_counts"], dearest)
-
-    def interval(self, metric: str, scores: Sequence[float | None]) -> tuple[float, float, float]:
+    def interval(self, metric: str, scores: Sequence[float]) -> tuple[float, float, float]:
         """The mean and its 95% interval."""
         known = _known(np.array(scores, float))
         if len(known) < 2:
@@ -46,7 +41,7 @@ class Design:
         low, high = min(low, unit * floor[0]), max(high, unit * floor[1])
         return float(mean), float(max(low, -1 if metric == "kappa" else 0)), float(min(high, unit))
 
-    def p_value(self, metric: str, a: Sequence[float | None], b: Sequence[float | None]) -> float:
+    def p_value(self, metric: str, a: Sequence[float], b: Sequence[float]) -> float:
         """Two-sided, for two models on the same folds."""
         gaps = _known(np.array(a, float) - np.array(b, float)) / self._unit(metric)
         if len(gaps) < 2 or (gap := abs(gaps.mean())) < 1e-12:
@@ -58,7 +53,7 @@ class Design:
         return float(scores.var(ddof=1) * (1 / len(scores) + 1 / (self.folds - 1)))
 
     def _unit(self, metric: str) -> float:
-        return self.dearest if metric == "cost" else 1.0
+        return self.largest_cost if metric == "cost" else 1.0
 
     def _rows(self, metric: str) -> float:
         """A mean over classes is as sure as a share of fewer rows. A class of a few rows counts

@@ -1,87 +1,86 @@
-"""One algorithm under one protocol: tuning, fitting, deciding and scoring, with the times."""
+"""One algorithm under one protocol: how it is tuned, fitted and taught to decide."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from bakeoff import clock
 from bakeoff.data.table import Table, Target
 from bakeoff.evaluation import metrics
-from bakeoff.models.registry import build
-from bakeoff.models.tuning import Tuning
+from bakeoff.evaluation.deciding import class_costs, costs_for, weighs_mistakes
+from bakeoff.evaluation.protocol import Protocol
+from bakeoff.evaluation.request import Contender, Decision, Metric
+from bakeoff.models.base import Classifier
+from bakeoff.models.blend import Blend
+from bakeoff.models.calibration import Calibration
+from bakeoff.models.decisions import least_risk
+from bakeoff.models.registry import build, entry_of
+from bakeoff.models.training import Fit, Training
+from bakeoff.models.tuning import HeldOut, Tuning
+
+JUDGES_PROBABILITIES = ("auc", "log_loss")
 
 
 @dataclass(frozen=True)
 class Trial:
-    algorithm: dict[str, Any]  # model, settings and decision
-    protocol: dict[str, Any]
+    contender: Contender
+    protocol: Protocol
 
-    def new_model(self) -> Any:
-        return build(self.algorithm["model"], self.algorithm["settings"], self.protocol["seed"])
+    def new_model(self) -> Classifier:
+        return build(self.contender.model, self.contender.settings, self.protocol.seed)
 
     @cached_property
-    def costs(self) -> np.ndarray | None:
-        return None if self.protocol["costs"] is None else np.array(self.protocol["costs"])
+    def decision(self) -> Decision:
+        if entry_of(self.contender.model).is_baseline and self.protocol.costs is None:
+            return "min_error"  # to it, all classes would tie
+        return self.contender.decision if weighs_mistakes(self.protocol) else "min_error"
 
     @property
-    def decision(self) -> str:
-        return "min_error" if self.costs is None else self.algorithm["decision"]
+    def tuning_metric(self) -> Metric:
+        return self.protocol.metric
 
-    @cached_property
-    def tuning_metric(self) -> str:
-        """The ranking metric, unless it needs a calibration, which tuning cannot afford."""
-        metric = self.protocol["metric"]
-        needs_probabilities = metric == "log_loss" or (metric, self.decision) == (
-            "cost",
-            "min_risk",
-        )
-        return "auc" if needs_probabilities and not self._has_probabilities else metric
+    def fit(self, table: Table, target: Target) -> Fit:
+        """A model that is ready to use. It has seen these rows and no others."""
+        protocol = self.protocol
+        tuning = Tuning(protocol.inner_folds, protocol.tune_rows, self._merit)
+        fit = Training(tuning, protocol.sample_rows).fit(self.new_model(), table, target)
+        self._learn_to_decide(fit, target)
+        return fit
 
-    @cached_property
-    def _has_probabilities(self) -> bool:
-        return self.new_model().gives_probabilities
+    def combine(self, members: Mapping[str, HeldOut], table: Table, target: Target) -> Fit:
+        """A blend of members that were fitted on these rows. It does not hold them yet."""
+        blend, started = self.new_model(), clock.now()
+        assert isinstance(blend, Blend)
+        held_out = blend.weigh(members, table.columns, target)
+        fit = Fit(blend, held_out, [], np.arange(len(target)), 0.0, clock.now() - started)
+        self._learn_to_decide(fit, target)
+        return fit
 
-    def fit(self, table: Table, target: Target) -> tuple[Any, dict[str, float]]:
-        """A tuned and fitted model, and the seconds for each step."""
-        model, started = self.new_model(), clock.now()
-        most_rows = self.protocol["tune_rows"] if model.tunes_on_a_sample else None
-        tuning = Tuning(self.protocol["inner_folds"], most_rows, self._merit)
-        choice, tuned = tuning.choose(model, table, target), clock.now()
-        model.learn(table, target, choice.settings)
-        model.tuning_scores_ = choice.merits
-        if self._wants_probabilities and not self._has_probabilities:
-            model.calibrate()
-        return model, {"tune": tuned - started, "fit": clock.now() - tuned}
-
-    def predict(self, model: Any, table: Table) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's class, and its probabilities or margins."""
-        scores = model.predict_proba(table) if self._wants_probabilities else model.scores(table)
-        return self._decide(scores), scores
-
-    def measure(self, labels: np.ndarray, scores: np.ndarray) -> dict[str, float]:
-        """The metrics that need a fold's scores, and not only its predictions."""
-        found = {"auc": metrics.auc(labels, scores)}
-        if self.protocol["metric"] == "log_loss":
-            found["log_loss"] = metrics.log_loss(labels, scores)
-        return found
-
-    @property
-    def _wants_probabilities(self) -> bool:
-        return self.decision == "min_risk" or self.protocol["metric"] == "log_loss"
-
-    def _decide(self, scores: np.ndarray) -> np.ndarray:
-        if self.costs is not None and self.decision == "min_risk":
-            return metrics.least_risk(scores, self.costs)
-        return scores.argmax(axis=1)
+    def _learn_to_decide(self, fit: Fit, target: Target) -> None:
+        counts, (rows, probabilities) = target.class_weights(), fit.held_out
+        if self.decision == "min_risk":
+            fit.model.costs_ = costs_for(self.protocol, counts, target.take(rows), probabilities)
+        elif self.protocol.metric in JUDGES_PROBABILITIES:
+            fit.model.costs_ = class_costs(counts, 0.0)  # the likeliest class after calibration
 
     def _merit(self, target: Target, scores: np.ndarray) -> float:
-        labels, metric = target.labels, self.tuning_metric
-        if metric in ("auc", "log_loss"):
-            value = getattr(metrics, metric)(labels, scores)
-        else:
-            predicted = self._decide(scores) if self._has_probabilities else scores.argmax(axis=1)
-            counts = metrics.confusion(labels, predicted, scores.shape[1])
-            value = metrics.from_confusion(counts, self.costs)[metric]
-        return float(np.nan_to_num(-value if metric in metrics.LOWER_IS_BETTER else value))
+        """A candidate is judged as it would be used: calibrated, and deciding by the rule."""
+        metric, counts = self.tuning_metric, target.class_weights()
+        predicted = scores.argmax(axis=1)
+        if self._needs_probabilities and self._example.may_be_calibrated:
+            are_margins = not self._example.gives_probabilities
+            scores = Calibration.fit(scores, target, are_margins, np.flatnonzero(counts))(scores)
+        if self.decision == "min_risk":
+            predicted = least_risk(scores, costs_for(self.protocol, counts, target, scores))
+        value = metrics.measure(metric, target.labels, predicted, scores, self.protocol.cost_matrix)
+        return float(np.nan_to_num(metrics.signed(metric, value)))
+
+    @property
+    def _needs_probabilities(self) -> bool:
+        return self.decision == "min_risk" or self.tuning_metric in JUDGES_PROBABILITIES
+
+    @cached_property
+    def _example(self) -> Classifier:
+        return self.new_model()

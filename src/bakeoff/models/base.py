@@ -1,41 +1,59 @@
-"""What every classifier shares: scikit-learn's conventions, tuning and class bookkeeping."""
+"""What every classifier shares: the way from a table to scores, probabilities and decisions."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from bakeoff.data.frames import to_table, to_target
-from bakeoff.data.limits import check_limit
-from bakeoff.data.table import Table, Target
-from bakeoff.errors import BakeoffError, suggest
-from bakeoff.models.settings import is_number, setting, whole
+from bakeoff.data.frames import to_table, was_named
+from bakeoff.data.labels import to_labels, to_target, to_weights
+from bakeoff.data.table import Column, Table, Target
+from bakeoff.errors import BakeoffError
+from bakeoff.models import scikit_learn
+from bakeoff.models.configurable import Configurable
+from bakeoff.models.decisions import agreeing_with, least_risk
+from bakeoff.models.settings import Settings
 from bakeoff.models.tuning import Tuning
+
+NO_MARGIN = -1e30  # the margin of a class that had no training row
+
+
+class Learned:
+    """What any fitted model holds. Attributes that end in `_` are learned, and are saved."""
+
+    columns_: tuple[Column, ...]
+    classes_: np.ndarray
+    seen_: np.ndarray  # the classes that had rows, by first appearance; indices into `classes_`
+    best_params_: Settings
+    converged_: bool
+    # A fit that scores every row without having learned from it, as a forest does, leaves
+    # those scores here. They spare further fits.
+    held_out_: np.ndarray | None = None
+    # A study adds these two: a map from scores to probabilities, and the costs to decide by.
+    calibration_: Callable[[np.ndarray], np.ndarray] | None = None
+    costs_: np.ndarray | None = None  # true class by predicted class
 
 
 @dataclass(eq=False, kw_only=True)
-class Classifier:
+class Classifier(Configurable, Learned):
     """A model implements `_fit` and `_scores`, and `_sweep` if its candidates can share work.
 
     Those three see classes numbered in order of appearance in the training rows. So every class
     has a row, and no tie or random draw depends on what the classes are called.
-    Attributes that end in `_` are what it has learned, and are saved. A fit that scores every row
-    without having learned from it, as a forest does, leaves those scores in `held_out_`.
     """
-
-    seed: int = setting(0, whole(0), tunable=False)
 
     gives_probabilities: ClassVar[bool] = True  # else its scores are margins
     tunes_on_a_sample: ClassVar[bool] = True  # of a large table
     is_quadratic: ClassVar[bool] = False  # in the rows; such a model learns from a sample of many
+    unsaved: ClassVar[tuple[str, ...]] = ("held_out_",)
     swept: ClassVar[str | None] = None  # the setting whose values `_sweep` tries at once
 
     def _fit(self, table: Table, target: Target) -> None:
         raise NotImplementedError
 
     def _scores(self, table: Table) -> np.ndarray:
-        """(rows, classes); the largest in a row is the prediction."""
+        """(rows, classes); the largest in a row is the model's own choice."""
         raise NotImplementedError
 
     def _sweep(
@@ -48,132 +66,105 @@ class Classifier:
         """Figures that describe the fitted model, such as its size."""
         return {}
 
+    @property
+    def may_be_calibrated(self) -> bool:
+        """False where the probabilities are meant as they stand."""
+        return True
+
     # scikit-learn's interface
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         self.check_settings()
-        table, target = to_table(X), to_target(y, groups)
+        table = to_table(X)
         if not table.cells.size:
-            raise BakeoffError("X is empty; give at least one row and one column.")
-        if len(table) != len(target.labels):
-            raise BakeoffError(f"X has {len(table)} rows and y has {len(target.labels)}.")
-        check_limit("classes", len(target.classes), "y")
-        if sample_weight is not None:
-            weights = np.array(sample_weight, float)
-            rows = np.flatnonzero(weights > 0)
-            table, target = table.take(rows), replace(target, weights=weights).take(rows)
+            raise BakeoffError(
+                f"X is empty: it has {len(table.columns)} feature(s) (shape={table.cells.shape}) "
+                "while a minimum of 1 is required, and of one row."
+            )
+        target = to_target(y, len(table), sample_weight, groups)
+        if target.weights is not None and not target.weights.all():
+            counted = np.flatnonzero(target.weights)
+            table, target = table.take(counted), target.take(counted)
         return self.learn(table, target, Tuning().choose(self, table, target).settings)
 
     def predict(self, X: Any) -> np.ndarray:
-        best = self._scores(self._encoded(X)).argmax(axis=1)
-        return self.classes_[self.seen_].take(best)
+        table = self._encoded(X)
+        if self.costs_ is None:
+            return self.classes_[self.seen_].take(self._own_choice(table))
+        return self.classes_.take(self.decide(self.scores(table)))
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return self._widen(self._probabilities(self._encoded(X)), absent=0.0)
+        return self.probabilities(self.scores(self._encoded(X)))
 
-    def score(self, X: Any, y: Any) -> float:
-        return float(np.mean(self.predict(X) == np.asarray(y)))
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
-
-    def set_params(self, **settings: Any) -> Self:
-        known = self.get_params()
-        for name, value in settings.items():
-            if name not in known:
-                raise BakeoffError(f"Unknown setting {name!r}; {suggest(name, known)}")
-            setattr(self, name, value)
-        return self
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        predicted = self.predict(X)
+        is_right = predicted == to_labels(y, len(predicted))
+        return float(np.average(is_right, weights=to_weights(sample_weight, len(predicted))))
 
     @property
     def n_features_in_(self) -> int:
         return len(self.columns_)
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        if not was_named(self.columns_):
+            raise AttributeError("The model was fitted on columns without names.")
+        return np.array([column.name for column in self.columns_], object)
 
-        inputs = InputTags(allow_nan=True, categorical=True, string=True)
-        return Tags("classifier", TargetTags(True), None, ClassifierTags(), input_tags=inputs)
+    def __sklearn_tags__(self) -> Any:
+        return scikit_learn.tags()
 
     # The same steps on the table type, for the tuner and the pipeline
 
-    def check_settings(self) -> None:
-        grid = self.grid()
-        for field in fields(self):
-            allowed = field.metadata["allowed"]
-            for value in grid.get(field.name, [getattr(self, field.name)]) or [[]]:
-                if not allowed.accepts(value):
-                    raise BakeoffError(f"{field.name} must be {allowed.description}, not {value}.")
-
-    def grid(self) -> dict[str, list[Any]]:
-        """The settings that were given as lists."""
-        tunable = (field.name for field in fields(self) if field.metadata["tunable"])
-        given = {name: getattr(self, name) for name in tunable}
-        return {name: list(v) for name, v in given.items() if isinstance(v, list | tuple)}
-
-    def settings_at_an_edge(self) -> list[str]:
-        """Tuned settings whose choice is an end of their list that a longer list could pass."""
-        return [
-            name
-            for name, values in self.grid().items()
-            if len(values) > 1 and all(map(is_number, values))
-            if (chosen := self.best_params_[name]) == max(values)
-            or (chosen == min(values) and chosen != 0 and self._allows(name, chosen / 2))
-        ]
-
-    def _allows(self, name: str, value: float) -> bool:
-        allowed = {field.name: field.metadata.get("allowed") for field in fields(self)}.get(name)
-        return allowed is None or allowed.accepts(value) or allowed.accepts(int(value))
-
-    def with_settings(self, settings: dict[str, Any]) -> Self:
-        return replace(self, **settings)
-
-    def learn(
-        self,
-        table: Table,
-        target: Target,
-        chosen: dict[str, Any] | None = None,
-    ) -> Self:
+    def learn(self, table: Table, target: Target, chosen: Settings | None = None) -> Self:
         """Fit with the `chosen` value of each tuned setting."""
-        self.best_params_: dict[str, Any] = chosen or {}
-        model = self.with_settings(self.best_params_)
-        target = model._number_classes(table, target)
-        model.converged_ = True
-        model._fit(table, target)
-        vars(self).update({name: v for name, v in vars(model).items() if name.endswith("_")})
+        model = self.with_settings(chosen or {})
+        model.best_params_, model.converged_ = chosen or {}, True
+        model._fit(table, model._number_classes(table.columns, target))
+        for name in self.learned():
+            delattr(self, name)
+        vars(self).update(model.learned())
         return self
 
     def scores(self, table: Table) -> np.ndarray:
-        """Probabilities or margins, one column for each of `classes_`."""
-        return self._widen(self._scores(table))
+        """The model's own probabilities or margins, one column for each of `classes_`."""
+        return self.in_class_order(self._scores(table))
+
+    def calibrated(self, scores: np.ndarray) -> np.ndarray:
+        return scores if self.calibration_ is None else self.calibration_(scores)
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """Calibrated; and where the model's own choice decides, that class is the likeliest."""
+        if self.calibration_ is not None and self.costs_ is None:
+            return agreeing_with(self.decide(scores), self.calibrated(scores))
+        return self.calibrated(scores)
+
+    def decide(self, scores: np.ndarray) -> np.ndarray:
+        """Each row's class, as an index into `classes_`: by least risk if there are costs."""
+        if self.costs_ is None:
+            return scores.argmax(axis=1)
+        return least_risk(self.calibrated(scores), self.costs_)
 
     def sweep(
         self, table: Table, target: Target, test: Table, values: list[Any]
     ) -> Iterator[np.ndarray]:
-        target = self._number_classes(table, target)
-        return map(self._widen, self._sweep(table, target, test, values))
+        target = self._number_classes(table.columns, target)
+        return map(self.in_class_order, self._sweep(table, target, test, values))
 
-    def decide(self, scores: np.ndarray) -> np.ndarray:
-        """From what `scores` gives to each row's class, as an index into `classes_`."""
-        return scores.argmax(axis=1)
+    def learned(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}
 
-    def _probabilities(self, table: Table) -> np.ndarray:
-        return self._scores(table)
+    def settings_at_an_edge(self) -> list[str]:
+        """Tuned settings for which a longer list might hold a better value."""
+        return [name for name in self.grid() if self._is_at_an_edge(name, self.best_params_[name])]
 
-    def _number_classes(self, table: Table, target: Target) -> Target:
-        n_rows, n_classes = len(table), len(target.classes)
-        first_row = np.full(n_classes, n_rows)
-        np.minimum.at(first_row, target.labels, np.arange(n_rows))
-        order = first_row.argsort()
-        self.columns_, self.classes_ = table.columns, target.classes
-        self.seen_ = order[first_row[order] < n_rows]  # our numbers, as indices into classes_
-        self.converged_: bool
-        labels = order.argsort().astype(np.int32).take(target.labels)
-        return replace(target, labels=labels, classes=target.classes[self.seen_])
+    def require_fitted(self) -> None:
+        if not hasattr(self, "columns_"):
+            raise scikit_learn.not_fitted(type(self).__name__)
 
-    def _widen(self, scores: np.ndarray, absent: float | None = None) -> np.ndarray:
-        if absent is None:
-            absent = 0.0 if self.gives_probabilities else -1e30
+    def in_class_order(self, scores: np.ndarray) -> np.ndarray:
+        """From the model's own order of classes to that of `classes_`."""
+        absent = 0.0 if self.gives_probabilities else NO_MARGIN
         wide = np.full((len(scores), len(self.classes_)), absent)
         wide[:, self.seen_] = scores
         # The last bit settles a tie for the winner, whatever the order of the columns.
@@ -181,10 +172,18 @@ class Classifier:
         wide[winners] = np.where(wide[winners] == 1, 1, np.nextafter(wide[winners], np.inf))
         return wide
 
-    def require_fitted(self) -> None:
-        if not hasattr(self, "columns_"):
-            raise BakeoffError(f"This {type(self).__name__} is not fitted; call fit first.")
+    def _own_choice(self, table: Table) -> np.ndarray:
+        return self._scores(table).argmax(axis=1)
+
+    def _number_classes(self, columns: tuple[Column, ...], target: Target) -> Target:
+        first_row = np.full(target.n_classes, len(target))
+        np.minimum.at(first_row, target.labels, np.arange(len(target)))
+        order = first_row.argsort()
+        self.columns_, self.classes_ = columns, target.classes
+        self.seen_ = order[first_row[order] < len(target)]
+        labels = order.argsort().astype(np.int32).take(target.labels)
+        return replace(target, labels=labels, classes=target.classes[self.seen_])
 
     def _encoded(self, X: Any) -> Table:
         self.require_fitted()
-        return to_table(X, self.columns_)
+        return to_table(X, self.columns_, type(self).__name__)

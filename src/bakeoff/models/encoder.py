@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from bakeoff.data.table import Table
+from bakeoff.data.table import Table, Target
 from bakeoff.models.compiled.jit import kernel
 from bakeoff.models.storable import storable
 from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
@@ -31,18 +31,26 @@ class Encoder:
     slot_of: np.ndarray  # (levels,) int32
 
     @classmethod
-    def fit(cls, table: Table, *, ranks: bool, scale: bool = True, centre: bool = True) -> Self:
+    def fit(
+        cls,
+        table: Table,
+        *,
+        ranks: bool,
+        scale: bool = True,
+        centre: bool = True,
+        weights: np.ndarray | None = None,
+    ) -> Self:
         """With `ranks`, an ordered column is a number; without, it is categorical."""
         is_number = table.is_kind("numeric", "ordered") if ranks else table.is_kind("numeric")
-        one_class = np.zeros(len(table), np.int32)
-        _, (mean,), (variance,) = moments(select(table.cells, is_number), one_class, 1)
+        one_class = Target(np.zeros(len(table), np.int32), np.zeros(1), weights=weights)
+        _, (mean,), (variance,) = moments(select(table.cells, is_number), one_class)
         origin = mean if centre else np.zeros_like(mean)
         factor = np.ones_like(mean)
         if scale:
             factor = 1 / np.sqrt(np.where(variance > 0, variance, np.inf))
 
         starts = level_starts(table.n_levels[~is_number])
-        counts = level_counts(select(table.cells, ~is_number), starts, one_class, 1)[:, 0]
+        counts = level_counts(select(table.cells, ~is_number), starts, one_class)[:, 0]
         missing = starts[1:] - 1
         for column in np.flatnonzero(np.diff(starts) > MAX_LEVELS + 1):
             values = counts[starts[column] : missing[column]]

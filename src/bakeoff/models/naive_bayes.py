@@ -15,7 +15,7 @@ from bakeoff.data.table import Table, Target
 from bakeoff.errors import BakeoffError
 from bakeoff.models.base import Classifier
 from bakeoff.models.compiled.jit import kernel
-from bakeoff.models.margins import softmax
+from bakeoff.models.decisions import softmax
 from bakeoff.models.settings import NONE, NOT_NEGATIVE, NUMBER, POSITIVE, Allowed, setting
 from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
 
@@ -39,12 +39,11 @@ class NaiveBayes(Classifier):
     binarize: float | None = setting(None, NUMBER | NONE)
 
     def _fit(self, table: Table, target: Target) -> None:
-        y, n_classes = target.labels, target.n_classes
         self.binarize_ = self.binarize
         numbers, codes = self._parts(table)
-        self.log_prior_ = np.log(self._prior(np.bincount(y)))
-        self._fit_levels(table, codes, y, n_classes)
-        self._fit_gaussians(numbers, y, n_classes)
+        self.log_prior_ = np.log(self._prior(target.class_weights()))
+        self._fit_levels(table, codes, target)
+        self._fit_gaussians(numbers, target)
 
     def _prior(self, class_counts: np.ndarray) -> np.ndarray:
         weights = class_counts + self.alpha
@@ -56,12 +55,12 @@ class NaiveBayes(Classifier):
             weights = np.array([given[name] for name in names])
         return weights / weights.sum()
 
-    def _fit_levels(self, table: Table, codes: np.ndarray, y: np.ndarray, n_classes: int) -> None:
+    def _fit_levels(self, table: Table, codes: np.ndarray, target: Target) -> None:
         numeric = table.is_kind("numeric")
         binarized = self.binarize is not None
         n_levels = np.where(numeric, 2, table.n_levels)[~numeric | binarized]
         self.starts_ = level_starts(n_levels)
-        counts = level_counts(codes, self.starts_, y, n_classes)
+        counts = level_counts(codes, self.starts_, target)
         seen = counts.any(axis=1) | np.repeat(numeric[~numeric | binarized], n_levels + 1)
         seen[self.starts_[1:] - 1] = False
         smoothed = (counts + max(self.alpha, IMPOSSIBLE)) * seen[:, None]
@@ -69,9 +68,9 @@ class NaiveBayes(Classifier):
         self.log_likelihood_ = np.zeros_like(counts)
         self.log_likelihood_[seen] = np.log(smoothed[seen] / totals[seen])
 
-    def _fit_gaussians(self, numbers: np.ndarray, y: np.ndarray, n_classes: int) -> None:
-        count, mean, variance = moments(numbers, y, n_classes)
-        share = count / np.maximum(count.sum(axis=0), 1)
+    def _fit_gaussians(self, numbers: np.ndarray, target: Target) -> None:
+        count, mean, variance = moments(numbers, target)
+        share = count / np.maximum(count.sum(axis=0), IMPOSSIBLE)
         offset = mean - mean[count.argmax(axis=0), np.arange(mean.shape[1])]
         from_centre = offset - (share * offset).sum(axis=0)
         overall = (share * (variance + from_centre**2)).sum(axis=0)
@@ -84,11 +83,17 @@ class NaiveBayes(Classifier):
 
     def log_joint(self, X: Any) -> np.ndarray:
         """log P(class) P(x | class), one column for each of `classes_`."""
-        return self._widen(self._log_joint(self._encoded(X)), absent=-np.inf)
+        own = self._log_joint(self._encoded(X))
+        joint = np.full((len(own), len(self.classes_)), -np.inf)
+        joint[:, self.seen_] = own
+        return joint
 
-    def predict(self, X: Any) -> np.ndarray:
-        best = self._log_joint(self._encoded(X)).argmax(axis=1)  # no need to normalise
-        return self.classes_[self.seen_].take(best)
+    @property
+    def may_be_calibrated(self) -> bool:
+        return self.priors is None  # calibration would bring back the training rows' shares
+
+    def _own_choice(self, table: Table) -> np.ndarray:
+        return self._log_joint(table).argmax(axis=1)  # no need to normalise
 
     def _scores(self, table: Table) -> np.ndarray:
         return softmax(self._log_joint(table))

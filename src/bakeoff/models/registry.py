@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bakeoff.models.base import Classifier
-from bakeoff.models.guest import Guest
 
 # `X as X` makes the class public: `bakeoff.X`, to Python and to type checkers.
+from bakeoff.models.blend import Blend as Blend
+from bakeoff.models.guest import Guest
 from bakeoff.models.majority import Majority as Majority
 from bakeoff.models.naive_bayes import NaiveBayes as NaiveBayes
 from bakeoff.models.neighbours.knn import KNN as KNN
@@ -38,6 +39,7 @@ class Entry:
     defaults: dict[str, Settings]  # the algorithms that it adds to a study that lists none
     is_baseline: bool = False
     has_rules: bool = False  # one tree, which the report draws
+    combines_others: bool = False  # it reuses the fits of the study's other algorithms
 
 
 TREE = Theory("n·d·depth", "depth", "nodes")
@@ -73,7 +75,7 @@ MODELS = {
         "also learns noise.",
         theory=TREE,
         slowness=3,
-        complexity=4,
+        complexity=3,
         defaults={"id3": {}},
         has_rules=True,
     ),
@@ -119,7 +121,7 @@ MODELS = {
         "around the support vectors, the rows nearest to the other class.",
         theory=Theory("n·d to n²·d", "d·vectors (linear: d·c²)", "d·vectors (linear: d·c²)"),
         slowness=9,
-        complexity=6,
+        complexity=5,
         defaults={
             "svm_linear": {"kernel": "linear", "C": [0.01, 0.1, 1, 10]},
             "svm_rbf": {"kernel": "rbf", "C": [1, 10, 100], "relative_gamma": [0.25, 1, 4]},
@@ -143,8 +145,19 @@ MODELS = {
         "follows any shape, but every column counts in the distance, useful or not.",
         theory=Theory("n·d", "n·d at most", "n·d"),
         slowness=6,
-        complexity=5,
+        complexity=6,
         defaults={"knn": {}},
+    ),
+    "blend": Entry(
+        Blend,
+        title="Blend",
+        how="It takes a weighted mean of the other models' probabilities, so that their different "
+        "mistakes cancel. The weights are chosen on training rows that those models had not seen.",
+        theory=Theory("its members'", "its members'", "its members'"),
+        slowness=2,
+        complexity=10,
+        defaults={},
+        combines_others=True,
     ),
 }
 

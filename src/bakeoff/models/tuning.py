@@ -81,12 +81,12 @@ def try_out(
     model: Tunable, options: list[Settings], table: Table, target: Target, splits: list[Split]
 ) -> list[HeldOut]:
     """Each candidate's scores on the test rows of all splits."""
-    scores: list[list[np.ndarray]] = [[] for _ in options]
+    scores = [[np.empty((0, target.n_classes))] for _ in options]
     for train, test in splits:
         fold = table.take(train), target.take(train), table.take(test)
         for index, fold_scores in _try_on_one_split(model, options, *fold):
             scores[index].append(fold_scores)
-    rows = np.concatenate([split.test for split in splits])
+    rows = np.concatenate([np.empty(0, int), *(split.test for split in splits)])
     return [HeldOut(rows, np.concatenate(parts)) for parts in scores]
 
 

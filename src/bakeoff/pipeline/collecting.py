@@ -4,8 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from bakeoff.archive import read_archive
+from bakeoff.evaluation.outcome import AlgorithmResult, Failure, Success
+from bakeoff.evaluation.protocol import Folds, Protocol
+from bakeoff.evaluation.records import FinalRun, FoldRuns, HoldoutRun
 from bakeoff.evaluation.summary import summarise
-from bakeoff.files import FORMAT, read_json, write_json
+from bakeoff.files import write_json
 
 
 def collect(recipe: dict[str, Any], result: Path) -> None:
@@ -14,15 +17,19 @@ def collect(recipe: dict[str, Any], result: Path) -> None:
         for name, place in recipe["datasets"].items()
     }
     about = {key: recipe[key] for key in ("algorithm", "model", "settings")}
-    write_json(result, {"format": FORMAT, **about, "datasets": datasets})
+    write_json(result, AlgorithmResult(**about, datasets=datasets).model_dump(mode="json"))
 
 
-def _entry(folder: Path, algorithm: str, names: list[str]) -> dict[str, Any]:
+def _entry(folder: Path, algorithm: str, names: list[str]) -> Success | Failure:
     records = {name: read_archive(folder / algorithm / name) for name in names}
     if failures := [record for record in records.values() if "reason" in record]:
-        return failures[0]
-    trained, holdout = records.pop("train.npz"), records.pop("holdout.npz", None)
-    trained["facts"]["bytes"] = (folder / algorithm / "model.npz").stat().st_size
-    split, protocol = read_archive(folder / "folds.npz"), read_json(folder / "protocol.json")
-    folds = [fold for record in records.values() for fold in record["folds"]]
-    return summarise(protocol, split["labels"], split["folds"], trained, folds, holdout)
+        return Failure(**failures[0])
+    final, holdout = FinalRun(**records.pop("train.npz")), records.pop("holdout.npz", None)
+    return summarise(
+        Protocol.load(folder / "protocol.json"),
+        Folds.load(folder / "folds.npz"),
+        final,
+        [run for record in records.values() for run in FoldRuns(**record).folds],
+        HoldoutRun(**holdout) if holdout else None,
+        (folder / algorithm / "model.npz").stat().st_size,
+    )

@@ -112,6 +112,7 @@ def _split(plan: Plan, folder: str) -> Recipe:
         "cv": study.cv.model_dump(),
         "metric": metric,
         "costs": dataset.costs,
+        "sample_rows": study.sample_rows,
     }
 
 
@@ -135,7 +136,7 @@ def _report(plan: Plan, datasets: list[Recipe]) -> Recipe:
         for name, entry in plan.study.algorithms.items()
         if name in plan.algorithms
     }
-    return plan.study.model_dump(include={"seed", "cv", "metric"}) | {
+    return plan.study.model_dump(include={"seed", "cv", "metric", "sample_rows"}) | {
         "datasets": datasets,
         "algorithms": algorithms,
         "command": plan.command,

@@ -70,8 +70,8 @@ def _work_in_child(job: Any, recipe: dict[str, Any], work: Work, pipe: int) -> N
         # A job that outlived its run must not write into a later run with other settings.
         if _versions(job) != versions or read_json(job.input.recipe) != recipe:
             raise BakeoffError("The study changed while this job ran; run it again.")
-        for name, content in contents.items():
-            write_archive(job.output[name], content)
+        for name, write in contents.items():
+            write(job.output[name])
     except Exception as error:
         os.write(pipe, describe(error).encode(errors="replace"))
         traceback.print_exc()

@@ -3,81 +3,80 @@
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, NullLocator
 
-from bakeoff.report import planes, wording
-from bakeoff.report.palette import BLUE, GREY, ORANGE, colour
-from bakeoff.report.results import Entry, Results
-from bakeoff.report.style import LITERAL, add_legend, brief, legend_rows, panels, room_for, save
+from bakeoff.evaluation.comparison import Entrant
+from bakeoff.evaluation.metrics import LOWER_IS_BETTER
+from bakeoff.files import write_json
+from bakeoff.report import curves, planes, wording
+from bakeoff.report.files import FIGURE_INDEX
+from bakeoff.report.palette import BLUE, GREY, ORANGE
+from bakeoff.report.results import Results
+from bakeoff.report.style import LITERAL, brief, panels, save, width_of
 
-MOST_IN_A_TABLE = 8  # classes; a larger confusion matrix is drawn
+MOST_BARS = 12
+MOST_NAMED_CLASSES, MOST_NUMBERED_CLASSES = 45, 30  # in a confusion matrix
+LEAST_NUMBERED_SHARE = 0.02
 
 
 def plot(results: Results, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    if not results.ranked:
-        return
     kinds = (
-        scores,
-        importance,
-        roc,
-        learning_curves,
-        loss_curves,
-        speed,
-        planes.regions,
-        planes.decision_rules,
+        *(scores, importance, speed, confusion, confusions),
+        *(curves.roc, curves.learning_curves, curves.loss_curves),
+        *(planes.regions, planes.decision_rules),
     )
+    drawn = []
     for draw in kinds:
         if figure := draw(results):
             save(figure, folder / f"{draw.__name__}.svg")
-    for entry in results.learners if len(results.classes) > MOST_IN_A_TABLE else ():
-        save(confusion(results, entry), folder / f"confusion-{entry['name']}.svg")
+            drawn.append(draw.__name__)
+    write_json(folder / FIGURE_INDEX, drawn)
 
 
 def _metric_axis(axis: Axis, metric: str) -> None:
+    axis.set_label_text(wording.METRIC_NAMES[metric])
     if metric in wording.SHARES:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{100 * value:.6g}%"))
 
 
-def _standing(results: Results, entry: Entry) -> str:
-    return BLUE if entry is results.best or entry["name"] in results.tied else GREY
+def _shade(results: Results, entrant: Entrant) -> str:
+    comparison = results.comparison
+    return BLUE if entrant is comparison.best or entrant in comparison.tied else GREY
 
 
 def scores(results: Results) -> Figure | None:
-    entries = [entry for entry in results.ranked if results.score(entry)["mean"] is not None]
-    if len(entries) < 2:
+    comparison = results.comparison
+    entrants = [e for e in comparison.ranked if not np.isnan(comparison.score(e).mean)]
+    if len(entrants) < 2:
         return None
-    names = brief(entry["name"] for entry in entries)
-    figure, (axes,) = panels(1, 1, 0.25 * len(entries) + 0.1, room_for(names), top=0.25)
-    for place, entry in enumerate(entries):
-        score, shade = results.score(entry), _standing(results, entry)
-        axes.plot([score["low"], score["high"]], [place, place], color=shade, linewidth=2)
-        axes.plot(
-            score["mean"],
-            place,
-            "o",
-            color=shade,
-            markerfacecolor=shade if shade == BLUE else "white",
-        )
-    if results.baseline is not None:
-        axes.axvline(results.baseline, color=ORANGE, linestyle="--", linewidth=1.2)
-        axes.text(results.baseline, -0.75, "guessing", color="#9a6a00", ha="center")
-    axes.set_yticks(range(len(entries)), names)
-    axes.set(ylim=(len(entries) - 0.4, -0.6), xlabel=wording.METRIC_NAMES[results.metric])
+    names = brief(entrant.name for entrant in entrants)
+    figure, (axes,) = panels(1, 1, 0.25 * len(entrants) + 0.1, width_of(names), top=0.25)
+    for place, entrant in enumerate(entrants):
+        score, shade = comparison.score(entrant), _shade(results, entrant)
+        face = shade if shade == BLUE else "white"
+        axes.plot([score.low, score.high], [place, place], color=shade, linewidth=2)
+        axes.plot(score.mean, place, "o", color=shade, markerfacecolor=face)
+    if not np.isnan(comparison.baseline):
+        axes.axvline(comparison.baseline, color=ORANGE, linestyle="--", linewidth=1.2)
+        axes.text(comparison.baseline, -0.75, "guessing", color="#9a6a00", ha="center")
+    axes.set_yticks(range(len(entrants)), names)
+    axes.set_ylim(len(entrants) - 0.4, -0.6)
     axes.grid()
     _metric_axis(axes.xaxis, results.metric)
     return figure
 
 
 def importance(results: Results) -> Figure | None:
-    if not results.learners or results.learners[0]["importance"][0]["drop"] <= 0:
+    if results.featured is None or results.featured.outcome.importance[0].drop <= 0:
         return None
-    shown = results.learners[0]["importance"][:12]
-    names = brief(item["column"] for item in shown)
-    figure, (axes,) = panels(1, 1, 0.25 * len(shown) + 0.1, room_for(names), top=0.1)
-    drops, errors = ([100 * item[key] for item in shown] for key in ("drop", "error"))
+    shown = results.featured.outcome.importance[:MOST_BARS]
+    names = brief(item.column for item in shown)
+    figure, (axes,) = panels(1, 1, 0.25 * len(shown) + 0.1, width_of(names), top=0.1)
+    drops = [100 * item.drop for item in shown]
+    errors = [100 * item.error for item in shown]
     axes.barh(range(len(shown)), drops, 0.65, xerr=errors, color=BLUE, ecolor="#222222")
     axes.set_yticks(range(len(shown)), names, **LITERAL)
     axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel="points of balanced accuracy lost")
@@ -85,136 +84,67 @@ def importance(results: Results) -> Figure | None:
     return figure
 
 
-def roc(results: Results) -> Figure | None:
-    if len(results.classes) != 2 or len(results.learners) < 2:
-        return None
-    figure, (axes, beside) = panels(2, 2, 3.2, top=0.15)
-    for index, entry in enumerate(results.learners):
-        curve, area = entry["cv"]["roc"], wording.score(entry["cv"]["auc"]["mean"], "auc")
-        label = f"{wording.shorten(entry['name'], 24)}, AUC {area}"
-        axes.plot(
-            curve["fpr"],
-            curve["tpr"],
-            ("-", "--", ":")[index // 3 % 3],
-            color=colour(index % 6),
-            label=f" {label}",
-        )
-    axes.plot([0, 1], [0, 1], color="#cccccc", linewidth=1)
-    axes.set(xlabel="false positive rate", ylabel="true positive rate")
-    beside.legend(*axes.get_legend_handles_labels(), loc="center left")
-    beside.set_axis_off()
-    return figure
-
-
-def learning_curves(results: Results) -> Figure | None:
-    entries = [entry for entry in results.learners if len(entry["learning_curve"]) > 1]
-    if len(entries) < 2:
-        return None
-    labels = ["training rows", "held-out rows"]
-    columns = min(len(entries), 5 if len(entries) > 8 else 4)
-    figure, axes = panels(
-        len(entries), columns, 1.25, top=0.3 + legend_rows(labels)[1], gaps=(0.2, 0.65)
-    )
-    lowest = min(min(p["train"], p["test"]) for entry in entries for p in entry["learning_curve"])
-    for index, (own, entry) in enumerate(zip(axes, entries, strict=True)):
-        rows, train, test = np.array([list(point.values()) for point in entry["learning_curve"]]).T
-        lines = own.plot(rows, train, "s--", color=ORANGE, markersize=3)
-        lines += own.plot(rows, test, "o-", color=BLUE, markersize=3)
-        own.set(
-            title=wording.shorten(entry["name"], 16),
-            ylim=(lowest - 0.03, 1.02),
-            xlim=(0, 1.2 * rows[-1]),
-        )
-        own.set_xticks([0, rows[-1]], ["0", f"{rows[-1]:,.0f}"])
-        own.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
-        own.yaxis.set_major_formatter(PercentFormatter(1, 0))
-        own.tick_params(labelleft=index % columns == 0)
-        own.grid(axis="y")
-    figure.supxlabel("rows trained on", fontsize=10)
-    add_legend(figure, lines, labels)
-    return figure
-
-
-def loss_curves(results: Results) -> Figure | None:
-    networks = [entry for entry in results.ranked if "loss_curve" in entry["model"]]
-    if not networks:
-        return None
-    names = brief(entry["name"] for entry in networks)
-    figure, (axes,) = panels(1, 1, 1.9, top=legend_rows(names)[1])
-    for index, entry in enumerate(networks):
-        losses = entry["model"]["loss_curve"]
-        axes.plot(
-            range(1, len(losses) + 1),
-            losses,
-            ("-", "--", ":")[index // 6 % 3],
-            color=colour(index % 6),
-            marker="." if len(losses) < 30 else "",
-        )
-    axes.set(xlabel="epoch", ylabel="cross-entropy", ylim=(0, None))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.grid()
-    add_legend(figure, list(axes.lines), names)
-    return figure
-
-
 def speed(results: Results) -> Figure | None:
-    entries = sorted(results.learners, key=lambda entry: -entry["cv"]["accuracy"]["mean"])
-    if len(entries) < 2:
+    comparison = results.comparison
+    entrants = [e for e in comparison.learners if not np.isnan(comparison.score(e).mean)]
+    if len(entrants) < 2:
         return None
-    names = brief(entry["name"] for entry in entries)
-    times = np.array(
-        [sum(e["timing"][step] for step in ("tune", "fit", "predict")) for e in entries]
-    )
-    accuracies = np.array([entry["cv"]["accuracy"]["mean"] for entry in entries])
-    figure, (axes,) = panels(1, 1, max(2.6, 0.22 * len(entries)), left=0.85, top=0.15)
-    axes.set_position(axes.get_position().shrunk(1 - room_for(names) / 6.5, 1))
-    axes.scatter(
-        times, accuracies, color=[_standing(results, entry) for entry in entries], zorder=3
-    )
+    names = brief(entrant.name for entrant in entrants)
+    timings = [entrant.outcome.timing for entrant in entrants]
+    times = np.array([timing.tune + timing.fit + timing.predict for timing in timings])
+    means = [comparison.score(entrant).mean for entrant in entrants]
+    figure, (axes,) = panels(1, 1, max(2.6, 0.22 * len(entrants)), left=0.85, top=0.15)
+    axes.set_position(axes.get_position().shrunk(1 - width_of(names) / 6.5, 1))
+    axes.scatter(times, means, color=[_shade(results, entrant) for entrant in entrants], zorder=3)
     # Names stand in a column at the side, where they cannot cover each other.
-    for place, (name, point) in enumerate(
-        zip(names, zip(times, accuracies, strict=True), strict=True)
-    ):
-        spot = 1.03, 1 - (place + 0.5) / len(names)
-        line = {
-            "arrowstyle": "-",
-            "color": "#cccccc",
-            "linewidth": 0.7,
-            "relpos": (0, 0.5),
-            "patchA": None,
-        }
+    line = {"arrowstyle": "-", "color": "#cccccc", "lw": 0.7, "relpos": (0, 0.5), "patchA": None}
+    for place, name in enumerate(names):
+        point, spot = (times[place], means[place]), (1.03, 1 - (place + 0.5) / len(names))
         axes.annotate(name, point, spot, textcoords="axes fraction", va="center", arrowprops=line)
-    axes.set(xscale="log", xlabel="time to tune, fit and predict one fold", ylabel="accuracy")
+    axes.set(xscale="log", xlabel="time to tune, fit and predict one fold")
     axes.set_xlim(10 ** np.floor(np.log10(times.min())), 10 ** np.ceil(np.log10(times.max())))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: wording.seconds(value)))
     axes.xaxis.set_minor_locator(NullLocator())
-    _metric_axis(axes.yaxis, "accuracy")
+    axes.yaxis.set_inverted(results.metric in LOWER_IS_BETTER)
+    _metric_axis(axes.yaxis, results.metric)
     return figure
 
 
-def confusion(results: Results, entry: Entry) -> Figure:
-    counts = np.array(entry["cv"]["confusion"])
-    names, size = brief(results.classes, 24), len(counts)
-    is_labelled = size <= 45
-    margin = 0.3 + (0.85 * room_for(names) if is_labelled else 0.3)
+def confusion(results: Results) -> Figure | None:
+    if not results.has_many_classes or results.featured is None:
+        return None
+    names, size = brief(results.classes, 24), len(results.classes)
+    is_named = size <= MOST_NAMED_CLASSES
+    margin = 0.3 + (0.85 * width_of(names) if is_named else 0.3)
     figure, (axes,) = panels(1, 1, min(0.26 * size, 6.5), margin, top=0.1, bottom=margin)
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    axes.imshow(np.sqrt(shares), cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
-    if is_labelled:
-        axes.set_xticks(
-            range(size), names, rotation=90 * (room_for(names) > 0.45), fontsize=8, **LITERAL
-        )
+    shares = _paint_confusion(axes, results.featured)
+    if is_named:
+        rotation = 90 if width_of(names) > 0.45 else 0
+        axes.set_xticks(range(size), names, rotation=rotation, fontsize=8, **LITERAL)
         axes.set_yticks(range(size), names, fontsize=8, **LITERAL)
-    for row, column in np.argwhere((shares >= 0.02) & (size <= 30)):
-        shade = "white" if shares[row, column] > 0.4 else "black"
-        axes.text(
-            column,
-            row,
-            f"{100 * shares[row, column]:.0f}",
-            ha="center",
-            va="center",
-            color=shade,
-            fontsize=7,
-        )
+    if size <= MOST_NUMBERED_CLASSES:
+        for row, column in np.argwhere(shares >= LEAST_NUMBERED_SHARE):
+            share = shares[row, column]
+            shade = "white" if share > 0.4 else "black"
+            axes.text(column, row, f"{100 * share:.0f}", ha="center", va="center", c=shade, size=7)
     axes.set(xlabel="predicted", ylabel="true")
     return figure
+
+
+def confusions(results: Results) -> Figure | None:
+    learners = results.comparison.learners
+    if not results.has_many_classes or len(learners) < 2:
+        return None
+    figure, all_axes = panels(len(learners), 4, 1.65, left=0.2, bottom=0.1, gaps=(0.2, 0.4))
+    for axes, entrant in zip(all_axes, learners, strict=True):
+        _paint_confusion(axes, entrant)
+        axes.set(title=wording.shorten(entrant.name, 20), xticks=[], yticks=[])
+    return figure
+
+
+def _paint_confusion(axes: Axes, entrant: Entrant) -> np.ndarray:
+    """Returns each true class's shares. Their square roots make small ones visible."""
+    counts = np.array(entrant.outcome.cv.confusion)
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    axes.imshow(np.sqrt(shares), cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
+    return shares

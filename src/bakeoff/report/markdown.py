@@ -1,7 +1,9 @@
 """Putting text into Markdown so that it stays text."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import quote
 
 # Only what could start markup where it stands, so that the page still reads well in an editor.
 _MARKUP = re.compile(
@@ -24,3 +26,35 @@ def code_block(lines: list[str], language: str = "text") -> Markdown:
     text = "\n".join(lines)
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
     return Markdown(f"{fence}{language}\n{text}\n{fence}")
+
+
+def bold(value: Any, is_bold: bool = True) -> Markdown:
+    return Markdown(f"**{escape(value)}**" if is_bold else escape(value))
+
+
+def joined(*parts: Any) -> Markdown:
+    return Markdown("".join(map(escape, parts)))
+
+
+def link(text: str, path: str) -> Markdown:
+    return Markdown(f"[{escape(text)}]({quote(path)})")
+
+
+def heading(level: int, text: str) -> Markdown:
+    return Markdown(f"{'#' * level} {escape(text)}")
+
+
+def picture(path: str, caption: str) -> Markdown:
+    """`caption` is Markdown. Its first sentence stands in for the picture where that is unseen."""
+    caption = " ".join(caption.split())
+    return Markdown(f"![{caption.split('. ')[0].rstrip('.')}]({quote(path)})\n\n*{caption}*")
+
+
+def table(
+    header: Sequence[Any], rows: Iterable[Sequence[Any]], text: Sequence[int] = ()
+) -> Markdown:
+    """Columns hold figures and are set to the right, but for the first and those in `text`."""
+    left = {position % len(header) for position in (0, *text)}
+    rules = ["---" if position in left else "---:" for position in range(len(header))]
+    lines = [f"| {' | '.join(map(escape, cells))} |" for cells in (header, rules, *rows)]
+    return Markdown("\n".join(lines))

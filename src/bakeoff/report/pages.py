@@ -2,66 +2,79 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bakeoff.data.findings import counted, listed
+from bakeoff.evaluation.comparison import Entrant
+from bakeoff.evaluation.overview import Overview
 from bakeoff.files import FORMAT, read_json, write_json, write_text
-from bakeoff.models.registry import entry_of
-from bakeoff.report import verdict, wording
+from bakeoff.report import detail_tables, markdown, sentences, tables, verdict, wording
+from bakeoff.report.files import FIGURE_INDEX
 from bakeoff.report.html import as_html
-from bakeoff.report.markdown import Markdown, code_block, escape
-from bakeoff.report.overview import Overview
-from bakeoff.report.results import Results
+from bakeoff.report.results import Results, load_algorithms
+from bakeoff.report.study import StudyView
+from bakeoff.report.summary import summary_of
+from bakeoff.report.tree_index import TreeIndex
 
 MOST_IN_FULL = 2  # with more data sets, the explanations move to each one's own page
 
 
-def write_report(study: dict[str, Any], root: Path) -> None:
-    datasets = [Results.load(root, view) for view in study["datasets"]]
-    overview, templates = Overview(datasets), _templates()
+def write_report(study: StudyView, root: Path) -> None:
+    """report.md comes last, so that it never links to old pages."""
+    algorithms = load_algorithms(root, list(study.algorithms))
+    datasets = [Results.load(root, view, algorithms) for view in study.datasets]
+    overview = Overview([results.merits for results in datasets])
     if overview.is_tested:
-        from bakeoff.report.rank_diagram import draw_ranks
+        from bakeoff.report.rank_diagram import draw_ranks  # only this needs Matplotlib
 
         draw_ranks(overview.ranks, overview.critical_difference, root / "ranks.svg")
-    settings = {key: study[key] for key in ("seed", "metric", "cv", "algorithms")}
-    settings["datasets"] = {
-        view["name"]: view["settings"]
-        | (
-            {}
-            if len(view["algorithms"]) == len(study["algorithms"])
-            else {"algorithms": view["algorithms"]}
-        )
-        for view in study["datasets"]
+
+    how = {"command": study.command, "versions": study.versions}
+    documents = {
+        "summary.json": summary_of(datasets, overview).model_dump(mode="json", exclude_unset=True),
+        "study.json": {"format": FORMAT} | study.as_study_file() | how,
     }
-    shared = {"in_full": len(datasets) <= MOST_IN_FULL, "study": study, "settings": settings}
+    for name, content in documents.items():
+        write_json(root / name, content)
+    pages = _pages(study, datasets, overview)
+    texts = {"report.html": as_html(pages, root)} | dict(reversed(pages.items()))
+    for name, text in texts.items():
+        write_text(root / name, text)
+
+
+def _pages(study: StudyView, datasets: list[Results], overview: Overview) -> dict[str, str]:
+    """Markdown, by its path in the results folder."""
+    templates = _templates()
 
     def render(template: str, **context: Any) -> str:
-        return templates.get_template(f"{template}.md.j2").render(shared | context)
+        in_full = len(datasets) <= MOST_IN_FULL
+        return templates.get_template(f"{template}.md.j2").render(context, in_full=in_full)
 
     as_yaml = yaml.safe_dump(
-        settings, default_flow_style=None, allow_unicode=True, sort_keys=False, width=96
+        study.as_study_file(),
+        default_flow_style=None,
+        allow_unicode=True,
+        sort_keys=False,
+        width=96,
     )
-    pages = {"report.md": render("report", datasets=datasets, overview=overview, as_yaml=as_yaml)}
+    first = render("report", study=study, datasets=datasets, overview=overview, as_yaml=as_yaml)
+    pages = {"report.md": first}
     for results in datasets:
-        folder = results.folder.name
-        pages[f"{folder}/details.md"] = render("details", r=results)
-        for entry in results.trees:
-            pages[f"{folder}/{entry['name']}/rules.md"] = render("rules", r=results, e=entry)
+        folder = results.view.folder
+        pages[f"{folder}/details.md"] = render("details", results=results)
+        for tree in results.comparison.trees:
+            pages[f"{folder}/{tree.name}/rules.md"] = render("rules", results=results, entrant=tree)
+    return pages
 
-    summary = {"format": FORMAT, "datasets": {r.name: verdict.as_summary(r) for r in datasets}}
-    write_json(
-        root / "summary.json", summary | (overview.as_summary() if overview.is_shown else {})
-    )
-    write_json(
-        root / "study.json",
-        {"format": FORMAT, **settings, "command": study["command"], "versions": study["versions"]},
-    )
-    write_text(root / "report.html", as_html(pages, root))
-    for path, text in reversed(pages.items()):
-        write_text(root / path, text)
+
+def _has_figure(results: Results, name: str) -> bool:
+    return name in read_json(results.folder / "figures" / FIGURE_INDEX)
+
+
+def _tree_index(results: Results, entrant: Entrant) -> TreeIndex:
+    return TreeIndex.model_validate(read_json(results.folder / entrant.name / "tree.json"))
 
 
 def _templates() -> Environment:
@@ -69,31 +82,23 @@ def _templates() -> Environment:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         undefined=StrictUndefined,
-        finalize=escape,
+        finalize=markdown.escape,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (
-        wording.percent,
-        wording.score,
-        wording.interval,
-        wording.seconds,
-        wording.size,
-        wording.count,
-        wording.settings,
-        counted,
-        listed,
-        code_block,
-    )
-    templates.filters |= {helper.__name__: helper for helper in helpers}
-    templates.filters |= {"url": lambda path: Markdown(quote(path)), "markup": Markdown}
-    templates.filters["commas"] = "{:,}".format
+    templates.filters |= {"counted": counted, "listed": listed}
     templates.globals |= {
         "verdict": verdict,
-        "about": entry_of,
-        "metric_names": wording.METRIC_NAMES,
-        "has_figure": lambda r, name: (r.folder / "figures" / f"{name}.svg").exists(),
-        "tree_of": lambda r, entry: read_json(r.folder / entry["name"] / "tree.json"),
+        "tables": tables,
+        "detail_tables": detail_tables,
+        "sentences": sentences,
+        "wording": wording,
+        "heading": markdown.heading,
+        "link": markdown.link,
+        "picture": markdown.picture,
+        "code_block": markdown.code_block,
+        "has_figure": _has_figure,
+        "tree_index": _tree_index,
     }
     return templates

@@ -2,22 +2,17 @@
 
 from pathlib import Path
 
-from bakeoff.files import atomic
 from bakeoff.report.palette import BLUE, GREY
-from bakeoff.report.style import WIDTH, brief, panels, room_for, save
+from bakeoff.report.style import WIDTH, brief, panels, save, width_of
 
 
 def draw_ranks(ranks: dict[str, float], difference: float, path: Path) -> None:
     """`ranks` go from best to worst."""
     values, size = list(ranks.values()), len(ranks)
     labels = [f"{name} ({rank:.2f})" for name, rank in zip(brief(ranks, 20), values, strict=True)]
-    reach = {
-        max(j for j in range(size) if values[j] - values[i] <= difference): i
-        for i in reversed(range(size))
-    }
-    groups = sorted((first, last) for last, first in reach.items() if first < last)
+    groups = _alike(values, difference)
     half, start = (size + 1) // 2, 0.6 * len(groups) + 1
-    margin = room_for(labels)
+    margin = width_of(labels)
     figure, (axes,) = panels(1, 1, 0.25 * (start + half), margin, top=0.85, bottom=0.1)
     axes.set_position(axes.get_position().shrunk((WIDTH - 2 * margin) / (WIDTH - margin - 0.25), 1))
     axes.set(xlim=(1, size), ylim=(start + half, 0), xticks=range(1, size + 1), yticks=[])
@@ -41,5 +36,14 @@ def draw_ranks(ranks: dict[str, float], difference: float, path: Path) -> None:
         )
     axes.plot([1, min(1 + difference, size)], [-1.8, -1.8], "|-", color="black", clip_on=False)
     axes.text(1, -2.3, f"critical difference {difference:.2f}")
-    with atomic(path) as scratch:
-        save(figure, scratch)
+    save(figure, path)
+
+
+def _alike(ranks: list[float], difference: float) -> list[tuple[int, int]]:
+    """The first and last position of each longest stretch within the critical difference."""
+    groups: list[tuple[int, int]] = []
+    for first, rank in enumerate(ranks):
+        last = max(place for place, other in enumerate(ranks) if other - rank <= difference)
+        if last > first and (not groups or last > groups[-1][1]):
+            groups.append((first, last))
+    return groups

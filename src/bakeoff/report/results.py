@@ -1,118 +1,94 @@
-"""One data set's results, read from the results folder and ranked. Text and pictures share it."""
+"""One data set's results, read from the results folder. Text and pictures share them."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import combinations
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
-
-from bakeoff.archive import read_archive
-from bakeoff.evaluation.metrics import LOWER_IS_BETTER
-from bakeoff.evaluation.statistics import LEVEL, Design, holm
+from bakeoff.data.findings import Finding
+from bakeoff.data.profile import Profile
+from bakeoff.evaluation.comparison import Comparison, Entrant
+from bakeoff.evaluation.gaussians import RuleComparison
+from bakeoff.evaluation.outcome import AlgorithmResult, Failure
+from bakeoff.evaluation.protocol import Protocol
+from bakeoff.evaluation.request import Metric
 from bakeoff.files import read_json
 from bakeoff.models.registry import entry_of
+from bakeoff.report.study import DataSetView
 
-Entry = dict[str, Any]  # datasets.<name> of <algorithm>.json, with `name` and `kind` added
-_read = cache(read_json)  # many data sets share one <algorithm>.json
+MOST_CLASSES_IN_A_TABLE = 8  # a larger confusion matrix is drawn
 
 
-@dataclass
+def load_algorithms(root: Path, names: list[str]) -> dict[str, AlgorithmResult]:
+    return {name: AlgorithmResult.load(root / f"{name}.json") for name in names}
+
+
+@dataclass(frozen=True)
 class Results:
-    name: str
+    view: DataSetView
     folder: Path
-    profile: dict[str, Any]
-    protocol: dict[str, Any]
-    entries: list[Entry]
-    rule_pairs: list[dict[str, Any]]  # the decision rules on simulated data, if compared
+    profile: Profile
+    comparison: Comparison
+    failed: dict[str, Failure]
+    models: dict[str, str]  # of every algorithm, by its name
+    rules: RuleComparison | None = None  # the decision rules on simulated data
 
     @classmethod
-    def load(cls, root: Path, view: dict[str, Any]) -> Self:
-        folder, entries = root / view["folder"], []
-        for algorithm in view["algorithms"]:
-            result = _read(root / f"{algorithm}.json")
-            entries.append(
-                result["datasets"][view["name"]] | {"name": algorithm, "kind": result["model"]}
-            )
-        pairs = (
-            read_archive(folder / "decision_rules.npz")["pairs"] if view["compares_rules"] else []
+    def load(
+        cls, root: Path, view: DataSetView, algorithms: Mapping[str, AlgorithmResult] | None = None
+    ) -> Self:
+        """Many data sets can share `algorithms`, which are otherwise read here."""
+        algorithms = algorithms or load_algorithms(root, view.algorithms)
+        folder, entrants, failed = root / view.folder, [], {}
+        for name in view.algorithms:
+            outcome = algorithms[name].datasets[view.name]
+            if isinstance(outcome, Failure):
+                failed[name] = outcome
+            else:
+                entrants.append(Entrant(name, algorithms[name].model, outcome))
+        return cls(
+            view,
+            folder,
+            Profile.model_validate(read_json(folder / "dataset.json")),
+            Comparison(Protocol.load(folder / "protocol.json"), entrants),
+            failed,
+            {name: algorithms[name].model for name in view.algorithms},
+            RuleComparison.load(folder / "decision_rules.npz") if view.compares_rules else None,
         )
-        about = (read_json(folder / name) for name in ("dataset.json", "protocol.json"))
-        return cls(view["name"], folder, next(about), next(about), entries, pairs)
 
     @property
-    def metric(self) -> str:
-        return self.protocol["metric"]
+    def name(self) -> str:
+        return self.view.name
 
-    @cached_property
+    @property
+    def protocol(self) -> Protocol:
+        return self.comparison.protocol
+
+    @property
+    def metric(self) -> Metric:
+        return self.protocol.metric
+
+    @property
     def classes(self) -> list[str]:
-        return list(self.profile["classes"])
+        return list(self.profile.classes)
 
     @property
-    def failed(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry["status"] != "ok"]
-
-    @cached_property
-    def ranked(self) -> list[Entry]:
-        """Best first; of equals, the baseline and then by name."""
-        done = (entry for entry in self.entries if entry["status"] == "ok")
-        return sorted(done, key=lambda e: (-round(self.merit(e), 12), e["kind"] != "majority"))
-
-    @cached_property
-    def learners(self) -> list[Entry]:
-        return [entry for entry in self.ranked if entry["kind"] != "majority"]
+    def has_many_classes(self) -> bool:
+        return len(self.classes) > MOST_CLASSES_IN_A_TABLE
 
     @property
-    def trees(self) -> list[Entry]:
-        return [entry for entry in self.ranked if entry_of(entry["kind"]).has_rules]
+    def leaks(self) -> list[Finding]:
+        return [finding for finding in self.profile.findings if finding.alarm]
 
-    def score(self, entry: Entry) -> dict[str, Any]:
-        return entry["cv"][self.metric]
+    @property
+    def featured(self) -> Entrant | None:
+        """The model whose errors and important columns are shown."""
+        return self.comparison.best or next(iter(self.comparison.learners), None)
 
-    def merit(self, entry: Entry) -> float:
-        """The ranking score, signed so that higher is better."""
-        return self._signed(self.score(entry)["mean"])
-
-    def _signed(self, value: float | None) -> float:
-        if value is None or np.isnan(value):
-            return -np.inf
-        return -value if self.metric in LOWER_IS_BETTER else value
-
-    @cached_property
-    def design(self) -> Design:
-        return Design.of(self.protocol)
-
-    @cached_property
-    def baseline(self) -> float | None:
-        mean = self.design.interval(self.metric, self.protocol["baseline"]["by_fold"])[0]
-        return None if np.isnan(mean) else mean
-
-    @cached_property
-    def best(self) -> Entry | None:
-        """The leader, unless no model beats guessing once the number of tries is allowed for."""
-        guessed = self.protocol["baseline"]["by_fold"]
-        ahead = [e for e in self.learners if self.merit(e) > self._signed(self.baseline)]
-        p_values = [
-            self.design.p_value(self.metric, self.score(e)["by_fold"], guessed) for e in ahead
-        ]
-        p_values += [1.0] * (len(self.learners) - len(ahead))
-        return self.learners[0] if ahead and min(holm(p_values)) < LEVEL else None
-
-    @cached_property
-    def p_values(self) -> dict[str, float]:
-        """Each model against the leader. The data chose the leader, so all pairs count as tests."""
-        pairs = list(combinations(self.ranked, 2))
-        raw = [
-            self.design.p_value(self.metric, *(self.score(e)["by_fold"] for e in pair))
-            for pair in pairs
-        ]
-        return {
-            b["name"]: p for (a, b), p in zip(pairs, holm(raw), strict=True) if a is self.ranked[0]
-        }
-
-    @cached_property
-    def tied(self) -> list[str]:
-        if self.best is None:
-            return []
-        return [e["name"] for e in self.learners[1:] if self.p_values[e["name"]] >= LEVEL]
+    @property
+    def merits(self) -> dict[str, float]:
+        """Of the learners, for ranks over many data sets. A failed one ranks last."""
+        failed = [name for name in self.failed if not entry_of(self.models[name]).is_baseline]
+        done = {e.name: self.comparison.merit(e) for e in self.comparison.learners}
+        return done | dict.fromkeys(failed, -math.inf)

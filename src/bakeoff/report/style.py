@@ -1,5 +1,6 @@
 """The one look of all plots: Okabe and Ito's colour-blind-safe palette, as byte-stable SVG."""
 
+import math
 import unicodedata
 import warnings
 from collections.abc import Iterable
@@ -10,12 +11,14 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bakeoff.files import atomic
 from bakeoff.report.palette import GREY
 from bakeoff.report.wording import shorten
 
 WIDTH = 7.6  # inches
 LITERAL: dict[str, Any] = {"parse_math": False}  # for every text that holds a user's words
 
+matplotlib.rcdefaults()  # a user's own settings, such as usetex, could stop or change a report
 matplotlib.rcParams.update(
     {
         "svg.fonttype": "none",  # text stays text, so the viewer's fonts draw any script
@@ -47,7 +50,7 @@ def panels(
     gaps: tuple[float, float] = (0.3, 0.65),
 ) -> tuple[Figure, list[Axes]]:
     """Axes in rows, laid out in inches: Matplotlib cannot measure scripts that it lacks."""
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     total = top + bottom + rows * height + (rows - 1) * gaps[1]
     width = (WIDTH - left - 0.25 - (columns - 1) * gaps[0]) / columns
     figure, axes = Figure(figsize=(WIDTH, total)), []
@@ -58,16 +61,19 @@ def panels(
     return figure, axes
 
 
-def room_for(labels: Iterable[str]) -> float:
+def width_of(labels: Iterable[str]) -> float:
     """Inches that the longest label takes."""
     widths = (sum(1.7 if unicodedata.east_asian_width(c) in "WF" else 1 for c in t) for t in labels)
     return 0.25 + 0.085 * max(widths)
 
 
-def legend_rows(labels: list[str]) -> tuple[int, float]:
-    """How many columns a legend across the top gets, and the inches that it then takes."""
-    columns = max(1, min(len(labels), int(WIDTH // (room_for(labels) + 0.45))))
-    return columns, 0.22 * -(-len(labels) // columns) + 0.1
+def _legend_columns(labels: list[str]) -> int:
+    return max(1, min(len(labels), int(WIDTH // (width_of(labels) + 0.45))))
+
+
+def legend_height(labels: list[str]) -> float:
+    """Inches that a legend across the top takes."""
+    return 0.22 * math.ceil(len(labels) / _legend_columns(labels)) + 0.1
 
 
 def add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
@@ -77,7 +83,7 @@ def add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
         ["x"] * len(labels),
         markerscale=1.8,
         loc="upper center",
-        ncols=legend_rows(labels)[0],
+        ncols=_legend_columns(labels),
         borderaxespad=0.1,
     )
     for text, label in zip(legend.get_texts(), labels, strict=True):
@@ -89,4 +95,5 @@ def brief(names: Iterable[str], most: int = 28) -> list[str]:
 
 
 def save(figure: Figure, path: Path) -> None:
-    figure.savefig(path, metadata={"Date": None, "Creator": None})
+    with atomic(path) as scratch:
+        figure.savefig(scratch, metadata={"Date": None, "Creator": None})

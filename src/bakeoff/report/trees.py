@@ -12,10 +12,12 @@ from bakeoff.files import write_json, write_text
 from bakeoff.models.trees.rules import Branch, outline, rules_of
 from bakeoff.report import wording
 from bakeoff.report.palette import colour
+from bakeoff.report.tree_index import TreeIndex
 from bakeoff.serving.storage import load
 
 TOP_ENDS, TOP_DEPTH = 12, 4  # what stays legible at the width of a page
 MOST_ENDS, MOST_DEPTH = 1000, 60  # what Graphviz lays out in seconds
+LINE_LENGTH = 23  # characters, in a box
 MOST_RULES = 500  # on a page; rules.txt has all
 
 
@@ -32,8 +34,13 @@ def draw_tree(saved: Path, index: Path) -> None:
         write_text(index.with_name(f"{name}.svg"), picture.decode())
     lines = [f"{rule}  [{_coverage(rule.end, classes)}]" for rule in rules_of(root)]
     write_text(index.with_name("rules.txt"), "\n".join(lines) + "\n")
-    whole = {"top_is_whole": drawn["tree-top"], "is_whole": drawn["tree"]}
-    write_json(index, whole | {"n_rules": len(lines), "rules": lines[:MOST_RULES]})
+    about = TreeIndex(
+        top_is_whole=drawn["tree-top"],
+        is_whole=drawn["tree"],
+        n_rules=len(lines),
+        rules=lines[:MOST_RULES],
+    )
+    write_json(index, about.model_dump())
 
 
 def _rows(branch: Branch) -> str:
@@ -68,54 +75,49 @@ def _graph(
         margin="0.1,0.04",
     )
     graph.set_edge_defaults(color="#808080", arrowhead="none", tailport="e", headport="w")
-    waiting, n_ends, n_nodes, is_whole = [(0.0, 0, 0, root)], 1, 1, True
+    waiting = [(0.0, 0, 0, root)]  # minus its rows, its number, its depth, and the branch
+    n_ends, n_nodes, is_whole = 1, 1, True
     while waiting:
         _, number, depth, branch = heapq.heappop(waiting)
-        more = len(branch.children) - 1
-        is_open = more >= 0 and depth < most_depth and (depth == 0 or n_ends + more <= most_ends)
-        graph.add_node(_node(number, branch, classes, is_folded=more >= 0 and not is_open))
-        is_whole &= is_open or more < 0
-        n_ends += more * is_open
-        for child in branch.children if is_open else ():
-            graph.add_edge(pydot.Edge(f"n{number}", f"n{n_nodes}"))
-            heapq.heappush(waiting, (-child.counts.sum(), n_nodes, depth + 1, child))
-            n_nodes += 1
+        ends_if_opened = n_ends + len(branch.children) - 1
+        fits = depth == 0 or (depth < most_depth and ends_if_opened <= most_ends)
+        is_folded = bool(branch.children) and not fits
+        graph.add_node(_node(number, branch, classes, is_folded))
+        if is_folded:
+            is_whole = False
+        elif branch.children:
+            n_ends = ends_if_opened
+            for child in branch.children:
+                graph.add_edge(pydot.Edge(f"n{number}", f"n{n_nodes}"))
+                heapq.heappush(waiting, (-child.counts.sum(), n_nodes, depth + 1, child))
+                n_nodes += 1
     return graph, is_whole
 
 
 def _node(number: int, branch: Branch, classes: list[str], is_folded: bool) -> pydot.Node:
     shares = branch.counts / max(branch.counts.sum(), 1e-9)
     label = classes.index(branch.label)
-    leading = [
-        label,
-        *(k for k in np.argsort(-shares, kind="stable")[:3] if k != label and shares[k] >= 0.05),
-    ]
-    mix = [f"{wording.shorten(classes[k], 24)}: {shares[k]:.0%}" for k in leading[:3]]
-    lines = _wrapped(
-        wording.shorten(branch.condition.brief() if branch.condition else "all rows", 110).split(
-            " "
-        ),
-        " ",
-    )
-    lines += _wrapped(
-        [_rows(branch), *mix] if shares.any() else [f"no rows, so {classes[label]}"], " · "
-    )
+    others = [k for k in np.argsort(-shares, kind="stable") if k != label and shares[k] >= 0.05]
+    mix = [f"{wording.shorten(classes[k], 24)}: {shares[k]:.0%}" for k in [label, *others[:2]]]
+    test = branch.condition.brief() if branch.condition else "all rows"
+    contents = [_rows(branch), *mix] if shares.any() else [f"no rows, so {classes[label]}"]
+    lines = _wrapped(wording.shorten(test, 110).split(" "), " ") + _wrapped(contents, " · ")
+    style = "filled"
+    if branch.children:
+        style += ",dashed" if is_folded else ",rounded"
+    fill = colour(label, 0.05 + 0.35 * shares[label])
     return pydot.Node(
-        f"n{number}",
-        label=_dot_text(lines),
-        style='"filled,dashed"'
-        if is_folded
-        else "filled"
-        if not branch.children
-        else '"filled,rounded"',
-        fillcolor=f'"{colour(label, 0.05 + 0.35 * shares[label])}"',
+        f"n{number}", label=_dot_text(lines), style=f'"{style}"', fillcolor=f'"{fill}"'
     )
 
 
 def _wrapped(words: list[str], joint: str) -> list[str]:
     lines = words[:1]
     for word in words[1:]:
-        lines += [lines.pop() + joint + word] if len(lines[-1]) + len(word) < 23 else [word]
+        if len(lines[-1]) + len(word) < LINE_LENGTH:
+            lines[-1] += joint + word
+        else:
+            lines.append(word)
     return lines
 
 

@@ -1,16 +1,15 @@
-"""The answer in plain words. Every sentence is computed from the results."""
+"""The answer in plain words. `evaluation.comparison` decides; this only says it."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from bakeoff.data.findings import counted, listed, quoted
+from bakeoff.evaluation.comparison import Entrant
 from bakeoff.report import wording
-from bakeoff.report.results import Entry, Results
+from bakeoff.report.results import Results
 
-Statement = tuple[str, str]  # a lead, and the rest of the sentence
-NEGLECTED = 0.2  # a class with less recall than this is as good as ignored
-DEEDS = {
+WHAT_THE_CHECKS_DID = {  # by the code of a finding
     "duplicates": "kept copies of a row in one fold",
     "group": "kept each group in one fold",
     "unlabelled": "left out rows without a label",
@@ -21,170 +20,188 @@ DEEDS = {
 }
 
 
+class Statement(NamedTuple):
+    lead: str  # printed in bold
+    rest: str
+
+
 def warnings(results: Results) -> list[Statement]:
     """What a reader must know before any score."""
-    found = [("Suspected leak.", finding["message"]) for finding in _leaks(results)]
-    for entry in results.failed:
-        found.append((f"{entry['name']} {entry['status'].replace('_', ' ')}.", entry["reason"]))
-    if results.learners and results.best is None:
-        found.append((f"Nothing beats {_guessing(results)}.", _no_winner(results)))
-    found += [
-        ("Check the labels.", f["message"])
-        for f in results.profile["findings"]
-        if f["code"] == "similar_labels"
-    ]
+    found = [Statement("Suspected leak.", finding.message) for finding in results.leaks]
+    for name, failure in results.failed.items():
+        found.append(Statement(f"{name} {wording.status(failure.status)}.", failure.reason))
+    if results.comparison.learners and not results.comparison.beats_guessing:
+        found.append(_no_winner(results))
+    for finding in results.profile.findings:
+        if finding.code == "similar_labels":
+            found.append(Statement("Check the labels.", finding.message))
     return found
 
 
 def answer(results: Results) -> list[Statement]:
-    found, best = [], results.best
-    if best:
-        found += [_leader(results, best), *_rivals(results)]
-    guess = quoted(results.classes[results.protocol["baseline"]["class"]])
-    baseline = wording.score(results.baseline, results.metric)
-    found.append(("Baseline:", f"always guessing {guess} gets {baseline}."))
-    if best:
-        found += [*_readable(results, best), _weakest(results, best)]
-    return [
-        *found,
-        *_unconverged(results),
-        ("Protocol:", f"{protocol(results)} {_checks(results)}"),
-    ]
-
-
-def as_summary(results: Results) -> dict[str, Any]:
-    """The data set's entry in summary.json."""
-    best, tree = results.best, results.trees[0] if results.trees else None
-    ranking = [
-        {"algorithm": entry["name"], "p_value": results.p_values.get(entry["name"])}
-        | {key: results.score(entry)[key] for key in ("mean", "low", "high")}
-        for entry in results.ranked
-    ]
-    return {
-        "best": best and best["name"],
-        "tied": results.tied,
-        "suspected_leaks": [finding["column"] for finding in _leaks(results)],
-        "failed": {
-            e["name"]: {key: e[key] for key in ("status", "reason", "log")} for e in results.failed
-        },
-        "metric": results.metric,
-        "baseline": results.baseline,
-        "ranking": ranking,
-        "readable": tree and {"algorithm": tree["name"], "rules": tree["model"]["rules"]},
-        "weakest_class": best and results.classes[int(np.argmin(best["cv"]["recall"]))],
-        "findings": results.profile["findings"],
-        "verdict": [" ".join(statement) for statement in warnings(results) + answer(results)],
-        "folder": results.folder.name,
-    }
-
-
-def _leaks(results: Results) -> list[dict[str, Any]]:
-    return [finding for finding in results.profile["findings"] if finding["alarm"]]
-
-
-def _guessing(results: Results) -> str:
-    return f"always guessing the {'cheapest' if results.metric == 'cost' else 'commonest'} class"
-
-
-def _scored(results: Results, entry: Entry) -> str:
-    metric, score = results.metric, results.score(entry)
-    named = f"{wording.METRIC_NAMES[metric]} {wording.score(score['mean'], metric)}"
-    return f"{entry['name']}, with {named} (95% interval {wording.interval(score, metric)})"
-
-
-def _no_winner(results: Results) -> str:
-    rows, leader = counted(results.protocol["rows"], "row"), _scored(results, results.learners[0])
-    return f"On these {rows}, chance could explain even the best model: {leader}."
-
-
-def _leader(results: Results, best: Entry) -> Statement:
-    if _leaks(results):
-        lead = "No winner until the leak is settled. With the suspect data, the leader is"
-    elif _neglected(results, best):
-        lead = "Highest score, but it all but ignores the small classes:"
+    if best := results.comparison.best:
+        found = [
+            _leader(results, best),
+            _rivals(results, best),
+            _best_single(results, best),
+            _simplest(results, best),
+            _baseline(results),
+            _readable(results, best),
+            _weakest(results, best),
+        ]
     else:
-        lead = "Best:" if len(results.learners) > 1 else "The only model:"
-    return lead, f"{_scored(results, best)}."
+        found = [_baseline(results)]
+    method = Statement("Protocol:", f"{_protocol(results)} {_checks(results)}")
+    found += [_sampled(results), _unconverged(results), method]
+    return [statement for statement in found if statement]
 
 
-def _rivals(results: Results) -> list[Statement]:
-    if results.tied:
-        return [("Cannot be told apart from it:", f"{listed(results.tied, 12)}.")]
-    if len(results.learners) == 1:
-        return []
-    first, second = results.learners[:2]
-    behind = wording.gap(results.merit(first) - results.merit(second), results.metric)
-    return [("It is ahead of all others:", f"the next, {second['name']}, is {behind} behind.")]
+def _scored(results: Results, entrant: Entrant) -> str:
+    metric, score = results.metric, results.comparison.score(entrant)
+    named = f"{wording.METRIC_NAMES[metric]} {wording.score(score.mean, metric)}"
+    return f"{entrant.name}, with {named} (95% interval {wording.interval(score, metric)})"
 
 
-def _readable(results: Results, best: Entry) -> list[Statement]:
-    if not results.trees:
-        return []
-    tree = results.trees[0]
-    behind = wording.gap(results.merit(best) - results.merit(tree), results.metric)
-    standing = "the leader itself" if tree is best else f"{behind} behind"
-    return [
-        (
-            "Best readable model:",
-            f"{tree['name']}, {standing}, with {counted(tree['model']['rules'], 'rule')}.",
-        )
-    ]
+def _standing(results: Results, entrant: Entrant, best: Entrant) -> str:
+    gap = results.comparison.merit(best) - results.comparison.merit(entrant)
+    if gap == 0:
+        return "with the same score"
+    return f"{wording.gap(gap, results.metric)} {'behind' if gap > 0 else 'ahead'}"
 
 
-def _neglected(results: Results, entry: Entry) -> bool:
-    """It all but ignores the small side of an unbalanced table."""
-    counts, recall = np.array(results.protocol["class_counts"]), np.array(entry["cv"]["recall"])
-    small = counts < counts.max()
-    return bool(small.any() and np.average(recall[small], weights=counts[small]) < NEGLECTED)
+def _no_winner(results: Results) -> Statement:
+    guess = "cheapest" if results.metric == "cost" else "commonest"
+    rows = counted(results.protocol.rows, "row")
+    leader = _scored(results, results.comparison.learners[0])
+    return Statement(
+        f"Nothing beats always guessing the {guess} class.",
+        f"On these {rows}, chance could explain even the best model: {leader}.",
+    )
 
 
-def _weakest(results: Results, best: Entry) -> Statement:
-    counts = np.array(best["cv"]["confusion"])
-    label = int(np.argmin(best["cv"]["recall"]))
-    mistakes = np.where(np.arange(len(counts)) == label, 0, counts[label])
+def _leader(results: Results, best: Entrant) -> Statement:
+    if results.leaks:
+        lead = "No winner until the leak is settled. With the suspect data, the leader is"
+    elif results.comparison.neglects_small_classes(best):
+        lead = "Highest score, but it all but ignores the small classes:"
+    elif len(results.comparison.learners) == 1:
+        lead = "The only model:"
+    else:
+        lead = "Best:"
+    rest = f"{_scored(results, best)}."
+    if members := best.outcome.model.get("members"):
+        rest += f" It is {wording.mixture(members)}."
+    return Statement(lead, rest)
+
+
+def _rivals(results: Results, best: Entrant) -> Statement | None:
+    comparison = results.comparison
+    if comparison.tied:
+        names = [entrant.name for entrant in comparison.tied]
+        return Statement("Cannot be told apart from it:", f"{listed(names, 14)}.")
+    if len(comparison.learners) == 1:
+        return None
+    second = comparison.learners[1]
+    rest = f"the next, {second.name}, is {_standing(results, second, best)}."
+    return Statement("It is ahead of all others:", rest)
+
+
+def _best_single(results: Results, best: Entrant) -> Statement | None:
+    single = results.comparison.best_single
+    if single is None or single is best:
+        return None
+    return Statement("Best single model:", f"{single.name}, {_standing(results, single, best)}.")
+
+
+def _simplest(results: Results, best: Entrant) -> Statement | None:
+    comparison = results.comparison
+    simplest, single = comparison.simplest, comparison.best_single
+    if simplest is None or single is None or len(comparison.singles) == 1:
+        return None
+    lead = f"Simplest that cannot be told apart from {single.name}:"
+    if simplest is single:
+        return Statement(lead, f"{single.name} itself.")
+    return Statement(lead, f"{simplest.name}, {_standing(results, simplest, single)}.")
+
+
+def _baseline(results: Results) -> Statement:
+    guess = quoted(results.classes[results.protocol.baseline.guess])
+    score = wording.score(results.comparison.baseline, results.metric)
+    return Statement("Baseline:", f"always guessing {guess} gets {score}.")
+
+
+def _readable(results: Results, best: Entrant) -> Statement | None:
+    if not results.comparison.trees:
+        return None
+    tree = results.comparison.trees[0]
+    standing = "the leader itself" if tree is best else _standing(results, tree, best)
+    rules = counted(tree.outcome.model["rules"], "rule")
+    return Statement("Best readable model:", f"{tree.name}, {standing}, with {rules}.")
+
+
+def _weakest(results: Results, best: Entrant) -> Statement:
+    label = results.comparison.weakest_class(best)
+    row = np.array(best.outcome.cv.confusion[label])
+    mistakes = np.where(np.arange(len(row)) == label, 0, row)
     if not mistakes.any():
-        return "Weakest class:", f"none; {best['name']} gets every row right."
-    name, other = quoted(results.classes[label]), quoted(results.classes[mistakes.argmax()])
-    share, size = wording.percent(best["cv"]["recall"][label]), round(counts[label].sum())
-    found = f"{best['name']} finds {share} of its {counted(size, 'row')}"
-    confused = f", and most often mistakes it for {other}" if len(counts) > 2 else ""
-    return "Weakest class:", f"{name}; {found}{confused}."
+        return Statement("Weakest class:", f"none; {best.name} gets every row right.")
+    share, rows = wording.percent(best.outcome.cv.recall[label]), counted(round(row.sum()), "row")
+    text = f"{quoted(results.classes[label])}; {best.name} finds {share} of its {rows}"
+    if len(row) > 2:
+        text += f", and most often mistakes it for {quoted(results.classes[mistakes.argmax()])}"
+    return Statement("Weakest class:", f"{text}.")
 
 
-def _unconverged(results: Results) -> list[Statement]:
-    n_folds = results.protocol["folds"] * results.protocol["repeats"]
-    names = [
-        f"{entry['name']} in {n} of {n_folds} folds"
-        if (n := entry["cv"]["unconverged"])
-        else f"{entry['name']} on all rows"
-        for entry in results.ranked
-        if entry["cv"]["unconverged"] or not entry["model"]["converged"]
-    ]
-    return [("Not converged:", f"{listed(names)}; raise max_iter or epochs.")] if names else []
+def _sampled(results: Results) -> Statement | None:
+    names = [entrant.name for entrant in results.comparison.ranked if entrant.outcome.sampled_rows]
+    if not names:
+        return None
+    return Statement(
+        "From a sample:",
+        f"{listed(names, 14)} learned from about {results.protocol.sample_rows:,} rows, since "
+        "twice the rows take four times as long; sample_rows: all lifts that.",
+    )
 
 
-def protocol(results: Results) -> str:
+def _unconverged(results: Results) -> Statement | None:
+    n_folds, names = results.protocol.folds * results.protocol.repeats, []
+    for entrant in results.comparison.ranked:
+        if n_unconverged := entrant.outcome.cv.unconverged:
+            names.append(f"{entrant.name} in {n_unconverged} of {n_folds} folds")
+        elif not entrant.outcome.model["converged"]:
+            names.append(f"{entrant.name} on all rows")
+    if not names:
+        return None
+    return Statement("Not converged:", f"{listed(names)}; raise max_iter or epochs.")
+
+
+def _protocol(results: Results) -> str:
     used = results.protocol
-    text = f"{used['repeats']} × {used['folds']}-fold stratified cross-validation"
-    text += f" on {used['rows']:,} rows"
-    if any(entry["tuning"] for entry in results.ranked):
-        sample = f"at most {used['tune_rows']:,} rows of " if used["tune_rows"] else ""
-        text += f", tuned on {sample}each training fold"
-        if sample and any(entry["kind"] == "cart" for entry in results.ranked):
-            text += " (CART on all of them)"
-    if used["by_size"]:
+    text = f"{used.repeats} × {used.folds}-fold stratified cross-validation on {used.rows:,} rows"
+    tuned = [entrant for entrant in results.comparison.ranked if entrant.outcome.tuning]
+    if tuned and used.tune_rows:
+        text += f", tuned on at most {used.tune_rows:,} rows of each training fold"
+        if whole := [entrant.name for entrant in tuned if not entrant.about.cls.tunes_on_a_sample]:
+            text += f" ({listed(whole)} on all of them)"
+    elif tuned:
+        text += ", tuned on each training fold"
+    if used.by_size:
         text += ", as the size rule sets for a table this large"
-    if used["metric_reason"] == "unbalanced":
-        share = wording.percent(max(used["class_counts"]) / used["rows"], 0)
+    if used.metric_reason == "unbalanced":
+        share = wording.percent(max(used.class_counts) / used.rows, 0)
         text += f", ranked by balanced accuracy because one class has {share} of the rows"
+    if any(entrant.outcome.decision == "min_risk" for entrant in results.comparison.ranked):
+        weighed = "the study's costs" if used.costs else "a mistake on a rare class as the worse"
+        text += f". Decisions go by minimum risk, which weighs {weighed}"
     return f"{text}."
 
 
 def _checks(results: Results) -> str:
-    unused = [column["name"] for column in results.profile["columns"] if not column["used"]]
-    codes = {f["code"] for f in results.profile["findings"] if f["column"] not in unused}
-    done = [f"left out {listed([quoted(name) for name in unused], 4)}"] if unused else []
-    done += [deed for code, deed in DEEDS.items() if code in codes]
-    if codes - set(DEEDS):
+    unused = [column.name for column in results.profile.columns if not column.used]
+    codes = {finding.code for finding in results.profile.findings if finding.column not in unused}
+    done = [action for code, action in WHAT_THE_CHECKS_DID.items() if code in codes]
+    if unused:
+        done.insert(0, f"left out {listed([quoted(name) for name in unused], 4)}")
+    if codes - set(WHAT_THE_CHECKS_DID):
         done.append("made notes, listed with the data")
     return f"The data checks {'; '.join(done) or 'found nothing'}."

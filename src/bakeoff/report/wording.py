@@ -1,8 +1,10 @@
 """Figures and names as a reader wants to see them."""
 
-from typing import Any
+import math
 
-from bakeoff.data.findings import one_line
+from bakeoff.data.findings import listed, one_line
+from bakeoff.evaluation.outcome import Score
+from bakeoff.models.settings import Settings
 
 METRIC_NAMES = {
     "accuracy": "accuracy",
@@ -16,9 +18,32 @@ METRIC_NAMES = {
 SHARES = ("accuracy", "balanced_accuracy")
 
 
-def percent(value: float | None, digits: int = 1) -> str:
+def metric_title(metric: str) -> str:
+    name = METRIC_NAMES[metric]
+    return name[0].upper() + name[1:]
+
+
+def rounded(value: float, digits: int) -> str:
+    return "n/a" if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def p_value(value: float) -> str:
+    if value < 0.001:
+        return "p < 0.001"
+    return f"p = {value:.3f}" if value < 0.1 else f"p = {value:.2f}"
+
+
+def status(code: str) -> str:
+    return code.replace("_", " ")
+
+
+def mixture(weights: dict[str, float]) -> str:
+    return listed([f"{weight:.0%} {name}" for name, weight in weights.items()], 6)
+
+
+def percent(value: float, digits: int = 1) -> str:
     """With more digits where rounding would claim none or all."""
-    if value is None:
+    if math.isnan(value):
         return "n/a"
     while 0 < value < 1 and digits < 4 and round(100 * value, digits) in (0, 100):
         digits += 1
@@ -26,17 +51,22 @@ def percent(value: float | None, digits: int = 1) -> str:
 
 
 def score(value: float | None, metric: str) -> str:
-    if value is None or metric in SHARES:
+    if value is None or math.isnan(value):
+        return "n/a"
+    if metric in SHARES:
         return percent(value)
     return f"{value:.3f}" if abs(value) >= 0.01 or value == 0 else f"{value:.2g}"
 
 
-def interval(entry: dict[str, Any], metric: str) -> str:
-    return f"{score(entry['low'], metric)} to {score(entry['high'], metric)}"
+def interval(estimate: Score, metric: str) -> str:
+    return f"{score(estimate.low, metric)} to {score(estimate.high, metric)}"
 
 
 def gap(value: float, metric: str) -> str:
-    return f"{100 * abs(value):.1f} points" if metric in SHARES else score(abs(value), metric)
+    if metric not in SHARES:
+        return score(abs(value), metric)
+    points = 100 * abs(value)
+    return f"{points:.1g} points" if 0 < points < 0.05 else f"{points:.1f} points"
 
 
 def seconds(value: float | None) -> str:
@@ -55,7 +85,7 @@ def count(value: float) -> str:
     return f"{value:,.1f}".removesuffix(".0")
 
 
-def settings(chosen: dict[str, Any]) -> str:
+def settings(chosen: Settings) -> str:
     return ", ".join(f"{name} = {value}" for name, value in chosen.items())
 
 

@@ -3,47 +3,48 @@
 import csv
 import re
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 
 from bakeoff.data.findings import Finding
-from bakeoff.data.profile import Layout
 from bakeoff.data.reading.matching import read_like
 from bakeoff.data.table import Table
 from bakeoff.errors import BakeoffError, suggest
-from bakeoff.evaluation.metrics import least_risk
 from bakeoff.files import FORMAT, read_json
 from bakeoff.models.trees.rules import outline, walk
 from bakeoff.models.trees.tree import TreeClassifier
+from bakeoff.receipts import check_results
 from bakeoff.serving.storage import open_saved
 
 _HARMLESS = re.compile(r"[+-]+|[+-]?[\d.,]+([eE][+-]?\d+)?%?")
-BLOCK = 50_000
+BLOCK = 50_000  # rows
+DIGITS = 8  # of a probability
 
 
 def predict(
     results: Path, file: Path, algorithm: str | None, dataset: str | None, out: TextIO
 ) -> list[Finding]:
     """Write one CSV row for each row of `file`. Returns what there is to say about it."""
+    check_results(results)
     path, notes = _choose_model(results, algorithm, dataset)
-    model, saved = open_saved(path)
-    table, findings = read_like(file, model.columns_, Layout.model_validate(saved["layout"]))
+    check_results(results, path)
+    model, layout = open_saved(path)
+    if layout is None:
+        raise BakeoffError(f"{path} was not saved by a study; use it from Python.")
+    table, findings = read_like(file, model.columns_, layout)
 
     labels = np.array([as_text(label) for label in model.classes_], object)
-    rules = _rules(model) if isinstance(model, TreeClassifier) else None
+    rules = _rules(model) if isinstance(model, TreeClassifier) else {}
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(
-        ["prediction", *(f"p({label})" for label in model.classes_)] + ["rule"] * bool(rules)
-    )
+    header = ["prediction", *(f"p({label})" for label in model.classes_)]
+    writer.writerow([*header, "rule"] if rules else header)
     for start in range(0, len(table), BLOCK):
         block = Table(table.columns, table.cells[start : start + BLOCK])
-        shares = model.predict_proba(block)
-        best = (
-            shares.argmax(axis=1) if saved["costs"] is None else least_risk(shares, saved["costs"])
-        )
-        columns = [labels[best].tolist(), *shares.round(8).T.tolist()]
-        if rules:
+        scores = model.scores(block)
+        shares = model.probabilities(scores).round(DIGITS)
+        columns = [labels[model.decide(scores)].tolist(), *shares.T.tolist()]
+        if isinstance(model, TreeClassifier):
             columns.append([rules[node] for node in model.stops(block).tolist()])
         writer.writerows(zip(*columns, strict=True))
     return notes + findings
@@ -55,7 +56,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if is_formula else str(cell)
 
 
-def _rules(model: Any) -> dict[int, str]:
+def _rules(model: TreeClassifier) -> dict[int, str]:
     """For each node at which a row can stop, the rule that then fired."""
     texts: dict[int, str] = {}
     for rule in walk(outline(model)):

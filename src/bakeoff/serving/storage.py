@@ -3,89 +3,112 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
 
 from bakeoff.archive import read_archive, write_archive
+from bakeoff.data.profile import Layout
 from bakeoff.data.table import Column
 from bakeoff.errors import BakeoffError
 from bakeoff.files import FORMAT, PathLike
 from bakeoff.models.base import Classifier
-from bakeoff.models.margins import MarginClassifier
+from bakeoff.models.margins import PendingCalibration
 from bakeoff.models.registry import GUEST, MODELS
 from bakeoff.models.storable import STORABLE
+from bakeoff.serving.migrations import from_format_1
 
 # All that a file can ask to have built.
-_TYPES = STORABLE | {
-    cls.__name__: cls for cls in (Column, GUEST.cls, *(e.cls for e in MODELS.values()))
-}
+_MODELS = {entry.cls.__name__: entry.cls for entry in (*MODELS.values(), GUEST)}
+_RECORDS: dict[str, type] = STORABLE | {"Column": Column}
+_DAMAGE = (OSError, EOFError, BadZipFile, KeyError, TypeError, ValueError, RuntimeError)
 
 
-def save(model: Classifier, path: PathLike) -> None:
-    write_archive(path, pack(model))
+class Saved(NamedTuple):
+    model: Classifier  # with its calibration and its decision rule
+    layout: Layout | None  # how its training file was read, if a study fitted it
+
+
+def save(model: Classifier, path: PathLike, layout: Layout | None = None) -> None:
+    model.require_fitted()
+    content = {"format": FORMAT, "model": _plain(model), "layout": layout and layout.as_json()}
+    write_archive(path, content)
 
 
 def load(path: PathLike) -> Any:
-    return open_saved(path)[0]
+    """The model, of whichever class was saved."""
+    return open_saved(path).model
 
 
-def pack(model: Classifier) -> dict[str, Any]:
-    model.require_fitted()
-    if isinstance(model, MarginClassifier) and not model.gives_probabilities:
-        model.calibrate()
-    learned = {name: value for name, value in vars(model).items() if name.endswith("_")}
-    learned.pop("fitted_", None)
-    learned.pop("held_out_", None)
-    return {"format": FORMAT, "model": _plain(model), "learned": _plain(learned)}
-
-
-def open_saved(path: PathLike) -> tuple[Any, dict[str, Any]]:
-    """The model, and all that the file holds."""
+def open_saved(path: PathLike) -> Saved:
     if not Path(path).is_file():
         raise BakeoffError(f"There is no saved model at {path}; run the study first.")
     try:
-        content = read_archive(path)
-        if "reason" in content:
-            raise BakeoffError(f"No model was fitted ({content['reason']}); choose another.")
-        if content["format"] > FORMAT:
-            raise BakeoffError(
-                f"{path} has format version {content['format']}, newer than this bakeoff reads "
-                f"({FORMAT}); upgrade bakeoff."
-            )
-        model = _rebuilt(content["model"])
-        vars(model).update(_rebuilt(content["learned"]))
+        return _opened(read_archive(path), path)
     except BakeoffError:
         raise
-    except (OSError, EOFError, BadZipFile, KeyError, TypeError, ValueError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise BakeoffError(f"{path} is damaged or no saved model; fit the model again.") from error
-    return model, content
+
+
+def _opened(content: dict[str, Any], path: PathLike) -> Saved:
+    if "reason" in content:
+        raise BakeoffError(f"No model was fitted ({content['reason']}); choose another.")
+    if content["format"] > FORMAT:
+        raise BakeoffError(
+            f"{path} has format version {content['format']}, newer than this bakeoff reads "
+            f"({FORMAT}); upgrade bakeoff."
+        )
+    model = _rebuilt(content["model"])
+    if "learned" in content:
+        vars(model).update(from_format_1(_rebuilt(content["learned"]), content.get("costs")))
+    layout = content.get("layout")
+    return Saved(model, Layout.model_validate(layout) if layout else None)
 
 
 def _plain(value: Any) -> Any:
-    if (name := type(value).__name__) in _TYPES:
-        keys = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
-        return {"type": name, "parts": {key: _plain(getattr(value, key)) for key in keys}}
+    """As JSON values and arrays."""
+    name = type(value).__name__
+    if isinstance(value, PendingCalibration):
+        return _plain(value.fitted)
+    if isinstance(value, Classifier):
+        if name not in _MODELS:
+            raise BakeoffError(f"{name} is no model of bakeoff's; store it with pickle.")
+        learned = {key: part for key, part in value.learned().items() if key not in value.unsaved}
+        return {"type": name, "parts": _parts(value), "learned": _plain(learned)}
+    if name in _RECORDS:
+        return {"type": name, "parts": _parts(value)}
     if isinstance(value, Mapping):
         return {"type": "dict", "parts": [[_plain(k), _plain(v)] for k, v in value.items()]}
     if isinstance(value, np.ndarray) and value.dtype == object:
         return {"type": "objects", "parts": value.tolist()}
     if isinstance(value, tuple):
         return {"type": "tuple", "parts": [_plain(item) for item in value]}
-    return [_plain(item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value
+
+
+def _parts(record: Any) -> dict[str, Any]:
+    names = [field.name for field in fields(record)] if is_dataclass(record) else record._fields
+    return {name: _plain(getattr(record, name)) for name in names}
 
 
 def _rebuilt(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_rebuilt(item) for item in value]
     if not isinstance(value, dict):
-        return [_rebuilt(item) for item in value] if isinstance(value, list) else value
+        return value
     name, parts = value["type"], value["parts"]
-    if name in _TYPES:
-        make = _TYPES[name]
-        return make(**{key: _rebuilt(part) for key, part in parts.items()})
-    makers: dict[str, Any] = {
-        "dict": dict,
-        "tuple": tuple,
-        "objects": lambda v: np.array(v, object),
-    }
-    return makers[name](_rebuilt(parts))
+    if name == "dict":
+        return dict(_rebuilt(parts))
+    if name == "tuple":
+        return tuple(_rebuilt(parts))
+    if name == "objects":
+        return np.array(parts, object)
+    make = _MODELS[name] if name in _MODELS else _RECORDS[name]
+    made = make(**{key: _rebuilt(part) for key, part in parts.items()})
+    if "learned" in value:
+        vars(made).update(_rebuilt(value["learned"]))
+    return made

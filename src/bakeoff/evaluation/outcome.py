@@ -1,0 +1,127 @@
+"""How one algorithm did on one data set: its entry in <algorithm>.json (docs/results.md)."""
+
+import math
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, PlainSerializer
+
+from bakeoff.evaluation.request import Decision, Metric
+from bakeoff.files import FORMAT, PathLike, read_json
+from bakeoff.models.settings import Settings
+
+# A number that may be undefined: NaN in the code, null in a file.
+Figure = Annotated[
+    float,
+    BeforeValidator(lambda value: math.nan if value is None else value),
+    PlainSerializer(lambda value: value if math.isfinite(value) else None),
+]
+
+
+class Score(BaseModel):
+    mean: Figure
+    low: Figure
+    high: Figure
+    by_fold: list[Figure]
+
+
+class Roc(BaseModel):
+    positive: int
+    fpr: list[Figure]
+    tpr: list[Figure]
+
+
+class CrossValidated(BaseModel):
+    accuracy: Score
+    balanced_accuracy: Score
+    macro_f1: Score
+    kappa: Score
+    auc: Score
+    log_loss: Score
+    cost: Score | None = Field(default=None, exclude_if=lambda score: score is None)
+    confusion: list[list[float]]
+    precision: list[Figure]
+    recall: list[Figure]
+    roc: Roc | None
+    train_accuracy: float
+    unconverged: int
+
+    def score(self, metric: Metric) -> Score:
+        return getattr(self, metric)
+
+
+class HoldoutScores(BaseModel):
+    train_accuracy: float
+    test_accuracy: float
+    cost: float | None
+    confusion: list[list[int]]
+
+
+class Candidate(BaseModel):
+    settings: Settings
+    score: Figure
+    wins: int
+
+
+class Tuned(BaseModel):
+    metric: Metric
+    chosen: Settings
+    edges: list[str]
+    candidates: list[Candidate]
+
+
+class Importance(BaseModel):
+    column: str
+    drop: float
+    error: Figure
+
+
+class CurvePoint(BaseModel):
+    rows: int
+    train: float
+    test: float
+
+
+class Timing(BaseModel):
+    tune: float
+    fit: float
+    predict: float
+    explain: float
+    holdout: float | None
+    curve: list[float]
+    growth: Figure
+
+
+class Success(BaseModel):
+    status: Literal["ok"] = "ok"
+    decision: Decision
+    sampled_rows: int | None  # that it learned from, if not all
+    cv: CrossValidated
+    holdout: HoldoutScores | None
+    tuning: Tuned | None
+    model: dict[str, Any]  # what the model says of itself; the keys differ from model to model
+    importance: list[Importance]
+    learning_curve: list[CurvePoint]
+    timing: Timing
+
+
+class Failure(BaseModel):
+    status: Literal["failed", "timed_out"]
+    reason: str
+    log: str  # its path in the results folder
+
+
+Outcome = Annotated[Success | Failure, Field(discriminator="status")]
+
+
+class AlgorithmResult(BaseModel):
+    """<algorithm>.json"""
+
+    format: int = FORMAT
+    algorithm: str
+    model: str
+    settings: Settings
+    datasets: dict[str, Outcome]
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        return cls.model_validate(read_json(path))

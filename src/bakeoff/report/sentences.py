@@ -1,0 +1,94 @@
+"""The report's computed sentences below the verdict."""
+
+from collections import Counter
+
+import numpy as np
+
+from bakeoff.data.findings import counted, listed
+from bakeoff.evaluation.gaussians import Experiment
+from bakeoff.evaluation.overview import FEWEST_DATA_SETS, Overview
+from bakeoff.models.registry import Entry, entry_of
+from bakeoff.report import wording
+from bakeoff.report.results import Results
+
+
+def the_data(results: Results) -> str:
+    profile = results.profile
+    used = [column for column in profile.columns if column.used]
+    kinds = sorted(Counter(column.kind for column in used).items())
+    missing = counted(sum(column.missing for column in used), "missing cell")
+    text = (
+        f"{profile.rows:,} rows and {counted(len(used), 'column')} in use "
+        f"({', '.join(f'{number} {kind}' for kind, number in kinds)}), with {missing}. "
+        f"The target is '{profile.target}'."
+    )
+    if credit := results.view.settings.get("credit"):
+        text += f" Source: {credit}."
+    return text
+
+
+def many_classes(results: Results) -> str:
+    by_size = Counter(results.profile.classes).most_common()
+    (largest, most), (smallest, fewest) = by_size[0], by_size[-1]
+    return (
+        f"There are {len(by_size)} classes, from {largest} with {counted(most, 'row')} "
+        f"down to {smallest} with {fewest:,}."
+    )
+
+
+def notes_on_the_data(results: Results) -> list[str]:
+    """Alarms stand above the verdict, and notes on the hold-out beside its scores."""
+    findings = [finding for finding in results.profile.findings if not finding.alarm]
+    return [finding.message for finding in findings if not finding.code.startswith("holdout")]
+
+
+def the_holdout(results: Results) -> list[str]:
+    size = results.protocol.holdout
+    assert size is not None
+    lines = [
+        f"Trained on {counted(size.train_rows, 'row')}, tested once on {size.test_rows:,} others.",
+        *(f.message for f in results.profile.findings if f.code.startswith("holdout")),
+    ]
+    outcomes = [entrant.outcome for entrant in results.comparison.learners]
+    if falls := [o.cv.accuracy.mean - o.holdout.test_accuracy for o in outcomes if o.holdout]:
+        fall = float(np.mean(falls))
+        gap = f"{wording.gap(fall, 'accuracy')} {'lower' if fall > 0 else 'higher'}"
+        lines.append(f"On average, the models score {gap} here than in cross-validation.")
+    return lines
+
+
+def the_costs(results: Results) -> str:
+    (first, second), costs = results.classes, results.protocol.costs
+    assert costs is not None
+    return f"Mistaking {first} for {second} costs {costs[0][1]}, and the reverse {costs[1][0]}."
+
+
+def the_means(experiment: Experiment) -> str:
+    return " and ".join(f"({x:.4g}, {y:.4g})" for x, y in experiment.means)
+
+
+def the_rank_test(overview: Overview) -> str:
+    if not overview.is_tested:
+        return (
+            "That is too few data sets to test whether the ranks differ; "
+            f"Friedman's test needs {FEWEST_DATA_SETS}."
+        )
+    test = overview.test
+    figures = f"(χ² = {test.chi_square:.2f}, F = {test.f:.2f}, {wording.p_value(test.p_value)})"
+    if not overview.differ:
+        return f"Friedman's test finds no sure difference between the algorithms {figures}."
+    text = f"Friedman's test finds that the algorithms differ {figures}."
+    if not overview.behind:
+        return f"{text} But Nemenyi's test cannot tell it apart from any one of the others."
+    return (
+        f"{text} By Nemenyi's test, it is ahead of {listed(overview.behind, 20)}, "
+        "and cannot be told apart from the rest."
+    )
+
+
+def the_models(results: Results) -> list[tuple[Entry, str]]:
+    """Each kind of model, and the algorithms that use it."""
+    users: dict[str, list[str]] = {}
+    for name, model in results.models.items():
+        users.setdefault(model, []).append(name)
+    return [(entry_of(model), listed(names, 20)) for model, names in sorted(users.items())]

@@ -1,0 +1,98 @@
+"""summary.json: the verdict, for programs (docs/results.md)."""
+
+from pydantic import BaseModel
+
+from bakeoff.data.findings import Finding
+from bakeoff.evaluation.comparison import Entrant
+from bakeoff.evaluation.outcome import Failure, Figure
+from bakeoff.evaluation.overview import Overview
+from bakeoff.evaluation.request import Metric
+from bakeoff.files import FORMAT
+from bakeoff.report import verdict
+from bakeoff.report.results import Results
+
+
+class Place(BaseModel):
+    algorithm: str
+    p_value: float | None
+    mean: Figure
+    low: Figure
+    high: Figure
+
+
+class Readable(BaseModel):
+    algorithm: str
+    rules: int
+
+
+class DataSetSummary(BaseModel):
+    best: str | None
+    best_single: str | None = None
+    simplest: str | None = None
+    tied: list[str]
+    suspected_leaks: list[str | None]
+    failed: dict[str, Failure]
+    metric: Metric
+    baseline: Figure
+    ranking: list[Place]
+    readable: Readable | None
+    weakest_class: str | None
+    findings: list[Finding]
+    verdict: list[str]
+    folder: str
+
+
+class Summary(BaseModel):
+    """Written without the keys that were not set."""
+
+    format: int
+    datasets: dict[str, DataSetSummary]
+    average_ranks: dict[str, float] | None = None
+    p_value: float | None = None
+    critical_difference: float | None = None
+    behind: list[str] | None = None
+
+
+def summary_of(datasets: list[Results], overview: Overview) -> Summary:
+    summary = Summary(format=FORMAT, datasets={r.name: _summary_of_one(r) for r in datasets})
+    if overview.has_ranks:
+        summary.average_ranks = overview.ranks
+    if overview.is_tested:
+        summary.p_value = overview.test.p_value
+        summary.critical_difference = overview.critical_difference
+        summary.behind = overview.behind
+    return summary
+
+
+def _summary_of_one(results: Results) -> DataSetSummary:
+    comparison, best = results.comparison, results.comparison.best
+    ranking = [
+        Place(
+            algorithm=entrant.name,
+            p_value=comparison.against_the_leader(entrant),
+            **comparison.score(entrant).model_dump(exclude={"by_fold"}),
+        )
+        for entrant in comparison.ranked
+    ]
+    trees = [Readable(algorithm=e.name, rules=e.outcome.model["rules"]) for e in comparison.trees]
+    statements = verdict.warnings(results) + verdict.answer(results)
+    return DataSetSummary(
+        best=_name(best),
+        best_single=_name(comparison.best_single),
+        simplest=_name(comparison.simplest),
+        tied=[entrant.name for entrant in comparison.tied],
+        suspected_leaks=[finding.column for finding in results.leaks],
+        failed=results.failed,
+        metric=results.metric,
+        baseline=comparison.baseline,
+        ranking=ranking,
+        readable=trees[0] if trees else None,
+        weakest_class=results.classes[comparison.weakest_class(best)] if best else None,
+        findings=results.profile.findings,
+        verdict=[" ".join(statement) for statement in statements],
+        folder=results.view.folder,
+    )
+
+
+def _name(entrant: Entrant | None) -> str | None:
+    return entrant.name if entrant else None
