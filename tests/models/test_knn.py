@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsClassifier
 from support import car, mixed, read
 
 from bakeoff import KNN
 from bakeoff.data.frames import to_table
-from bakeoff.models.neighbours import kd_tree, knn
+from bakeoff.models.neighbours import index, kd_tree
 
 POINTS = np.array([[2, 3], [5, 4], [9, 6], [4, 7], [8, 1], [7, 2]], np.float32)  # Li Hang 3.2
 
@@ -25,7 +26,7 @@ def test_li_hang_tree():
 
 @pytest.mark.parametrize("search", ["scan", "kd_tree"])
 def test_li_hang_query_needs_backtracking(search, monkeypatch):
-    monkeypatch.setattr(knn, "LEAF_SIZE", 1)
+    monkeypatch.setattr(index, "LEAF_SIZE", 1)
     model = KNN(k=1, scale=False, search=search).fit(POINTS, range(6))
     ((distances, rows),) = model.kneighbors([[3, 4.5]])
     assert rows.tolist() == [0]
@@ -60,6 +61,38 @@ def test_both_searches_find_the_neighbours_of_a_naive_one(seed, rows, k, metric,
             <= set(a)
             <= set(np.flatnonzero(own <= last * (1 + 1e-4)))
         )
+
+
+@given(st.integers(0, 999), st.integers(1, 300), st.integers(1, 70), st.sampled_from([1, 1e3, 1e7]))
+def test_the_sieve_loses_no_neighbour_however_coarse_its_grid(seed, rows, columns, farthest):
+    rng = np.random.default_rng(seed)
+    X, new = rng.normal(size=(rows, columns)), rng.normal(size=(37, columns))
+    X[:2] *= [[farthest], [-farthest]][:rows]
+    new[:9] *= 10.0 ** np.arange(9)[:, None]
+    model = KNN(k=3, scale=False, search="scan").fit(X, np.zeros(rows))
+    queries, _ = model.encoder_.encode(to_table(new))
+    expected = np.sort(cdist(queries, model.numbers_))[:, :3]
+    found = [distances[:3] for distances, _ in model.kneighbors(new)]
+    np.testing.assert_allclose(found, expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("k", [1, 4, 1000])
+@pytest.mark.parametrize("search", ["scan", "kd_tree"])
+def test_whole_weights_act_like_repeated_rows(k, search):
+    (X, y), (new, _) = mixed(rows=250), mixed(seed=1)
+    weights = np.random.default_rng(0).integers(1, 5, len(y))
+    copies = np.repeat(np.arange(len(y)), weights)
+    weighted = KNN(k=k, search=search).fit(X, y, weights)
+    repeated = KNN(k=k, search=search).fit(X.iloc[copies], np.asarray(y)[copies])
+    np.testing.assert_allclose(weighted.predict_proba(new), repeated.predict_proba(new), atol=1e-6)
+
+
+def test_light_rows_fill_one_place_and_cast_light_votes():
+    rng = np.random.default_rng(0)
+    X, new, y, weights = rng.random((99, 3)), rng.random((20, 3)), np.arange(99) % 2, rng.random(99)
+    nearest = KNeighborsClassifier(5).fit(X, y).kneighbors(new)[1]
+    shares = KNN(k=5, scale=False).fit(X, y, weights).predict_proba(new)[:, 1]
+    np.testing.assert_allclose(shares, np.average(y[nearest], 1, weights[nearest]), atol=1e-6)
 
 
 @pytest.mark.parametrize("k", [1, 2, 4])

@@ -69,3 +69,22 @@ def test_loss_curve_and_stopping():
 def test_divergence_is_an_error():
     with pytest.raises(BakeoffError, match="lower learning_rate"):
         MLP(optimizer="sgd", learning_rate=1e30, layers=3).fit(*mixed())
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+def test_in_one_batch_whole_weights_act_like_repeated_rows(optimizer):
+    X, y = mixed(rows=60)
+    weights = np.random.default_rng(0).integers(1, 5, len(y))
+    copies = np.repeat(np.arange(len(y)), weights)
+    settings = {"optimizer": optimizer, "epochs": 8, "batch_size": 999, "alpha": 1}
+    weighted = MLP(**settings).fit(X, y, weights)
+    repeated = MLP(**settings).fit(X.iloc[copies], np.asarray(y)[copies])
+    np.testing.assert_allclose(weighted.loss_curve_, repeated.loss_curve_, rtol=1e-4)
+    np.testing.assert_allclose(weighted.predict_proba(X), repeated.predict_proba(X), atol=1e-4)
+
+
+def test_weights_count_in_batches_of_one_row():
+    y = np.arange(400) % 2
+    model = MLP(optimizer="sgd", batch_size=1, layers=0, epochs=5)
+    shares = model.fit(np.zeros((400, 1)), y, 1 + 3 * y).predict_proba([[0]])
+    assert shares[0, 1] == pytest.approx(0.8, abs=0.05)

@@ -24,16 +24,21 @@ def test_li_hang_to_the_end():
     assert state(Perceptron(average=False, **PLAIN).fit(POINTS, SIGNS)) == [1, 1, -3]
 
 
-def test_averaged_weights_are_the_mean_over_all_steps():
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("columns", "classes"), [(3, 2), (17, 2), (3, 3), (9, 11)])
+def test_averaged_weights_are_the_mean_over_all_steps(columns, classes, weighted):
     rng = np.random.default_rng(0)
-    X, y = rng.integers(-5, 6, (40, 3)), np.append([0, 1, 2], rng.integers(3, size=37))
-    weights, history = np.zeros((3, 4)), []
-    for row, label in [*zip(np.c_[X, np.ones(40)], y, strict=True)] * 5:
+    X = rng.integers(-5, 6, (40, columns))
+    y = np.append(np.arange(classes), rng.integers(classes, size=40 - classes))
+    step_sizes = rng.integers(1, 4, 40) if weighted else np.ones(40)
+    weights, history = np.zeros((classes, columns + 1)), []
+    for row, label, size in [*zip(np.c_[X, np.ones(40)], y, step_sizes, strict=True)] * 5:
         margins = weights @ row
-        rival = np.where(np.arange(3) == label, -np.inf, margins).argmax()
+        rival = np.where(np.arange(classes) == label, -np.inf, margins).argmax()
         if margins[label] <= margins[rival]:
-            weights[label] += row
-            weights[rival] -= row
+            weights[label] += size * row
+            weights[rival] -= size * row
         history.append(weights.copy())
-    model = Perceptron(epochs=5, **PLAIN).fit(X, y)
-    np.testing.assert_allclose(np.c_[model.coef_, model.intercept_], np.mean(history, 0), atol=1e-5)
+    expected = np.mean(history, 0)[1:] if classes == 2 else np.mean(history, 0)
+    model = Perceptron(epochs=5, **PLAIN).fit(X, y, step_sizes if weighted else None)
+    np.testing.assert_allclose(np.c_[model.coef_, model.intercept_], expected, atol=1e-5)

@@ -5,7 +5,7 @@ from sklearn.datasets import load_digits, make_classification
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from support import car
+from support import car, mixed
 
 from bakeoff import SVM
 
@@ -94,3 +94,33 @@ def test_large_constant_and_the_cap_on_iterations():
     for scale in (True, False):
         assert SVM(kernel="linear", scale=scale).fit(X, [0, 1]).predict(X).tolist() == [0, 1]
     assert not SVM(max_iter=5).fit(*noisy(200, 5)[:2]).converged_
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("rows", [150, 2500])
+def test_row_weights_as_libsvm(kernel, rows):
+    X, y, new = noisy(rows, 6)
+    weights = np.random.default_rng(0).uniform(0.1, 2, rows) * (1 + 3 * y)
+    settings = {"kernel": kernel, "gamma": 0.2, "C": 0.3}
+    expected = SVC(**settings).fit(X, y, weights).decision_function(new)
+    margins = SVM(scale=False, **settings).fit(X, y, weights).decision_function(new)
+    np.testing.assert_allclose(margins, expected, atol=0.06)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+def test_whole_weights_act_like_repeated_rows(kernel):
+    (X, y), (new, _) = mixed(), mixed(seed=1)
+    weights = np.random.default_rng(0).integers(1, 5, len(y))
+    copies = np.repeat(np.arange(len(y)), weights)
+    weighted, repeated = (SVM(kernel=kernel, tol=1e-5) for _ in range(2))
+    np.testing.assert_allclose(
+        weighted.fit(X, y, weights).decision_function(new),
+        repeated.fit(X.iloc[copies], np.asarray(y)[copies]).decision_function(new),
+        atol=2e-3,
+    )
+
+
+def test_only_the_linear_machine_grows_in_step_with_the_rows():
+    assert not SVM(kernel="linear").is_quadratic
+    assert SVM().is_quadratic and SVM(kernel=["linear", "poly"]).is_quadratic
+    assert SVM(kernel="linear", solver="smo").is_quadratic

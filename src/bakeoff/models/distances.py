@@ -10,11 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from bakeoff.data.table import Table, transposed
-from bakeoff.models.compiled.jit import vector_kernel
-from bakeoff.models.compiled.vectors import f32
+from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
+from bakeoff.models.compiled.vectors import f32, i32
 from bakeoff.models.encoder import Encoder
 
 SQUARED, ABSOLUTE, PRODUCT = range(3)
+MISMATCH = f32(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,18 @@ class Points:
         return self.encoder.width <= 2 * self.n_columns
 
 
+@inner_kernel
+def squared_distance(a: np.ndarray, b: np.ndarray, n_numbers: int) -> float:
+    """Between two packed rows."""
+    total = f32(0)
+    for column in range(n_numbers):
+        total += (a[column] - b[column]) ** 2
+    for column in range(n_numbers, len(a)):
+        if a[column] != b[column]:
+            total += MISMATCH
+    return total
+
+
 @vector_kernel
 def measure(
     how: int, query: np.ndarray, by_column: np.ndarray, n_numbers: int, start: int, out: np.ndarray
@@ -85,11 +98,13 @@ def measure(
         if j + 4 <= (n_numbers if is_number else len(query)) and (how == SQUARED or not is_number):
             b, c, d = by_column[j + 1, start:], by_column[j + 2, start:], by_column[j + 3, start:]
             q, r, s, j = query[j + 1], query[j + 2], query[j + 3], j + 4
-            for i in range(len(out) if is_number else 0):
-                out[i] += (a[i] - p) ** 2 + (b[i] - q) ** 2 + (c[i] - r) ** 2 + (d[i] - s) ** 2
-            for i in range(0 if is_number else len(out)):
-                differing = np.int32((a[i] != p) + (b[i] != q) + (c[i] != r) + (d[i] != s))
-                out[i] += mismatch * f32(differing)
+            if is_number:
+                for i in range(len(out)):
+                    out[i] += (a[i] - p) ** 2 + (b[i] - q) ** 2 + (c[i] - r) ** 2 + (d[i] - s) ** 2
+            else:
+                for i in range(len(out)):
+                    differing = i32(a[i] != p) + i32(b[i] != q) + i32(c[i] != r) + i32(d[i] != s)
+                    out[i] += mismatch * f32(i32(differing))
             continue
         j += 1
         if not is_number:

@@ -24,6 +24,7 @@ class Options:
     fastmath: bool | tuple[str, ...] = False  # all of LLVM's liberties with floats, or these
     inline: bool = False
     allocates: bool = False
+    always_merged: bool = False  # into its callers, by LLVM
 
 
 class Kernel:
@@ -84,11 +85,13 @@ def _jit(function: Function, options: Options, cache_key: str | None) -> Any:
         "error_model": "numpy",
         "fastmath": options.fastmath if isinstance(options.fastmath, bool) else {*options.fastmath},
         "inline": "always" if options.inline else "never",
+        "forceinline": options.always_merged,
         "_nrt": options.allocates,
         "no_cfunc_wrapper": True,
     }
     if cache_key is None:
-        return numba.njit(function, no_cpython_wrapper=True, **settings)
+        settings["no_cpython_wrapper"] = True
+        return numba.njit(function, **settings)
     function.__qualname__ += "_" + cache_key
     with suppress(RuntimeError):  # raised when no folder can hold a cache
         return numba.njit(function, cache=True, **settings)
@@ -107,6 +110,11 @@ def kernel(function: Function) -> Kernel:
 def vector_kernel(function: Function) -> Kernel:
     """For loops that must vectorise: sums may be reordered, and no value may be NaN."""
     return Kernel(function, Options(fastmath=True))
+
+
+def inner_kernel(function: Function) -> Kernel:
+    """A vector kernel for an inner loop, where even passing its arguments would cost too much."""
+    return Kernel(function, Options(fastmath=True, always_merged=True))
 
 
 def inlined(function: Function) -> Kernel:

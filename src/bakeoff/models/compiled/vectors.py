@@ -8,7 +8,9 @@ from bakeoff.models.compiled.jit import Options, kernel_with, vector_kernel
 
 # Typed as Any because, inside a kernel, NumPy's scalars and Python's numbers are the same.
 f32: Any = np.float32
+f64: Any = np.float64
 i32: Any = np.int32
+i64: Any = np.int64
 
 
 # The rounding trick needs its sums left in their order.

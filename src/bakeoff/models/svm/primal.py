@@ -17,8 +17,10 @@ MAX_STEPS = 60  # in each band
 class Primal:
     """One two-class problem. `solve` starts from the solution for the C before."""
 
-    def __init__(self, rows: np.ndarray, y: np.ndarray) -> None:
-        self.rows, self.y = rows, y.astype(f32)
+    def __init__(self, rows: np.ndarray, y: np.ndarray, row_weights: np.ndarray) -> None:
+        self.rows = rows
+        self.y = y.astype(f32)
+        self.row_weights = row_weights.astype(f32)
         self.weights, self.bias = np.zeros(rows.shape[1]), 0.0
         self.slack = np.ones(len(y), f32)  # 1 - y (w.x + b)
 
@@ -33,12 +35,13 @@ class Primal:
     def _newton_step(self, C: float, band: float) -> float:
         """Returns the share by which the objective fell."""
         pull = np.empty_like(self.slack)
-        loss = _pull(self.slack, self.y, band, pull)
+        loss = _pull(self.slack, self.y, self.row_weights, band, pull)
         gradient = np.append(self.weights - C * (pull @ self.rows), -C * pull.sum(dtype=float))
         direction = -np.linalg.solve(self._hessian(C, band), gradient)
         dw, db = direction[:-1], direction[-1]
         change = self.y * (self.rows @ dw.astype(f32) + f32(db))  # of the margins
-        length = _line_search(self.slack, change, band, C, self.weights @ dw, dw @ dw)
+        along, square = self.weights @ dw, dw @ dw
+        length = _line_search(self.slack, change, self.row_weights, band, C, along, square)
         objective = self.weights @ self.weights / 2 + C * loss
         self.weights, self.bias = self.weights + length * dw, self.bias + length * db
         self.slack -= f32(length) * change
@@ -50,6 +53,7 @@ class Primal:
         stride = len(inside) // max(50 * size, 2000) + 1  # a sample steers as well as all rows
         bent = np.ones((len(inside[::stride]), size))
         bent[:, :-1] = self.rows.take(inside[::stride], axis=0)
+        bent *= np.sqrt(self.row_weights[inside[::stride], None])
         hessian = bent.T @ bent * (stride * C / (2 * band))
         hessian.flat[:: size + 1] += 1  # for the bias, which has no penalty, this only damps
         return hessian
@@ -64,25 +68,34 @@ def _steepness(slack: float, band: float) -> float:
 
 
 @vector_kernel
-def _pull(slack: np.ndarray, y: np.ndarray, band: float, out: np.ndarray) -> float:
+def _pull(
+    slack: np.ndarray, y: np.ndarray, row_weights: np.ndarray, band: float, out: np.ndarray
+) -> float:
     """Each row's pull on the weights. Returns the hinge loss."""
     loss = 0.0
     for row in range(len(y)):
-        out[row] = y[row] * _steepness(slack[row], f32(band))
-        loss += slack[row] if slack[row] > 0 else f32(0)
+        out[row] = row_weights[row] * y[row] * _steepness(slack[row], f32(band))
+        loss += row_weights[row] * slack[row] if slack[row] > 0 else f32(0)
     return loss
 
 
 @vector_kernel
 def _line_search(
-    slack: np.ndarray, change: np.ndarray, band: float, C: float, along: float, square: float
+    slack: np.ndarray,
+    change: np.ndarray,
+    row_weights: np.ndarray,
+    band: float,
+    C: float,
+    along: float,
+    square: float,
 ) -> float:
     """The step at which the objective stops falling: doubling, then bisection."""
     low, high, length = 0.0, -1.0, 1.0
     for _ in range(40):
         pull = 0.0
         for row in range(len(slack)):
-            pull += change[row] * _steepness(slack[row] - f32(length) * change[row], f32(band))
+            slope = _steepness(slack[row] - f32(length) * change[row], f32(band))
+            pull += row_weights[row] * change[row] * slope
         if along + length * square < C * pull:
             low = length
         else:

@@ -1,0 +1,113 @@
+"""What SMO needs to be quick on a whole problem: a warm start, shrinking, and its kernel rows."""
+
+import numpy as np
+
+from bakeoff.models.compiled.jit import vector_kernel
+from bakeoff.models.compiled.vectors import f32
+from bakeoff.models.distances import Points
+from bakeoff.models.svm.gram import kernel_diagonal
+from bakeoff.models.svm.kernels import KernelFunction
+from bakeoff.models.svm.row_cache import NONE, add_rows, empty_cache, with_batch
+from bakeoff.models.svm.smo import Problem, Progress, bias_of, dual_objective, smo
+
+LEAST_STEPS = 1000  # between two attempts to shrink
+LEAST_TO_SHRINK = 64  # points
+SHRUNKEN_GAIN = 30  # a shrunken problem is solved until its violation is this much smaller
+
+
+class Dual:
+    """One two-class problem. `solve` starts from the solution for the C before."""
+
+    def __init__(
+        self,
+        kernel: KernelFunction,
+        points: Points,
+        y: np.ndarray,
+        row_weights: np.ndarray,
+        cache_mb: float,
+    ) -> None:
+        self.points = points
+        self.row_weights = row_weights
+        self.cache_mb = cache_mb
+        self.cache = empty_cache(kernel, points, cache_mb)
+        C, beta = np.zeros((2, len(y)))
+        rise_bar, fall_bar = np.empty((2, len(y)), f32)
+        diagonal = kernel_diagonal(kernel, points)
+        self.problem = Problem(y, C, diagonal, beta, y.astype(f32), rise_bar, fall_bar)
+        self.progress = Progress(0.0, 0.0, 0, False, NONE)
+
+    def solve(self, C: float, tol: float, max_steps: int) -> bool:
+        """Returns whether it converged."""
+        warm_start(self.problem, C * self.row_weights)
+        converged = self._optimise(tol, max_steps) > 0
+        self.bias = bias_of(self.problem)
+        self.objective = dual_objective(self.problem)
+        return converged
+
+    def _optimise(self, tol: float, budget: int) -> int:
+        """Returns what is left of the budget of steps."""
+        size = len(self.points)
+        while budget > 0:
+            steps = min(budget, max(size // 2, LEAST_STEPS))
+            self._run(tol, steps)
+            budget -= steps - self.progress.steps_left
+            if self.progress.solved:
+                return max(budget, 1)
+            active = shrink(self.problem, self.progress)
+            if size > LEAST_TO_SHRINK and len(active) < size / 2:
+                violation = self.progress.highest - self.progress.lowest
+                budget = self._optimise_part(active, max(tol, violation / SHRUNKEN_GAIN), budget)
+        return 0
+
+    def _optimise_part(self, rows: np.ndarray, tol: float, budget: int) -> int:
+        whole = self.problem
+        points, weights = self.points.take(rows), self.row_weights[rows]
+        part = Dual(self.cache.kernel, points, whole.y[rows], weights, self.cache_mb / 3)
+        part.problem = Problem(*(values[rows] for values in whole))
+        budget = part._optimise(tol, budget)
+
+        changes, shift = np.zeros((2, len(whole.y)))
+        changes[rows] = part.problem.beta - whole.beta[rows]
+        whole.beta[rows] = part.problem.beta
+        while (wanted := add_rows(self.cache, changes, shift)) != NONE:
+            self.cache = with_batch(self.cache, self.points, wanted, np.abs(changes))
+        whole.gradient[:] -= shift
+        return budget
+
+    def _run(self, tol: float, steps: int) -> None:
+        problem = self.problem
+        progress = smo(problem, self.cache, tol, self.progress._replace(steps_left=steps))
+        while progress.wanted != NONE:
+            excess = (problem.gradient - (progress.highest + progress.lowest) / 2) * problem.y
+            urgency = np.where(problem.beta == 0, excess, np.abs(excess))
+            self.cache = with_batch(self.cache, self.points, progress.wanted, urgency)
+            progress = smo(problem, self.cache, tol, progress)
+        self.progress = progress
+
+
+def shrink(problem: Problem, progress: Progress) -> np.ndarray:
+    """The points that are part of a violating pair. The others sit out (Joachims, 1999)."""
+    could_rise = (problem.rise_bar == 0) & (problem.gradient >= progress.lowest)
+    could_fall = (problem.fall_bar == 0) & (problem.gradient <= progress.highest)
+    return np.flatnonzero(could_rise | could_fall)
+
+
+@vector_kernel
+def warm_start(problem: Problem, C: np.ndarray) -> None:
+    """Move to a larger C. If most multipliers are at the old bound, they mostly belong at the new
+    one, so all are scaled up (DeCoste and Wagstaff, 2000).
+    """
+    y, old_C, beta, g = problem.y, problem.C, problem.beta, problem.gradient
+    n_support = n_at_bound = 0
+    for point in range(len(y)):
+        if beta[point] != 0:
+            n_support += 1
+            n_at_bound += abs(beta[point]) == old_C[point]
+    if 2 * n_at_bound > n_support:
+        factor = C[0] / old_C[0]
+        for point in range(len(y)):
+            is_at_bound = abs(beta[point]) == old_C[point]
+            beta[point] = y[point] * C[point] if is_at_bound else beta[point] * C[0] / old_C[0]
+            g[point] = y[point] - factor * (y[point] - g[point])
+    for point in range(len(y)):
+        old_C[point] = C[point]
