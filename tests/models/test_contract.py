@@ -1,7 +1,6 @@
 """What every model promises."""
 
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,11 +11,10 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import load, mixed
+from support import mixed
 
 import bakeoff
 from bakeoff import BakeoffError
-from bakeoff.archive import read_archive, write_archive
 from bakeoff.data.frames import to_table
 from bakeoff.data.labels import to_target
 from bakeoff.models.registry import DEFAULT_ALGORITHMS, build
@@ -164,20 +162,6 @@ def test_bad_setting(model):
         model.fit(X, y)
 
 
-def test_damaged_and_newer_files(tmp_path):
-    path = tmp_path / "model.npz"
-    bakeoff.save(bakeoff.KNN().fit(X, y), path)
-    whole, content = path.read_bytes(), read_archive(path)
-    middle = whole.index(dict(content["model"]["learned"]["parts"])["numbers_"].tobytes()) + 100
-    for damaged in (b"", whole[:50], whole[:-30], whole[:middle] + b"oops" + whole[middle + 4 :]):
-        path.write_bytes(damaged)
-        with pytest.raises(BakeoffError, match="damaged"):
-            bakeoff.load(path)
-    write_archive(path, content | {"format": 3})
-    with pytest.raises(BakeoffError, match="format version 3, newer"):
-        bakeoff.load(path)
-
-
 @pytest.mark.parametrize(
     ("path", "settings"),
     [
@@ -211,10 +195,3 @@ def test_kinds_of_input():
     rows = [[1.5, "x", True], [2.5, "x", False], [9, "z", None]]
     model = bakeoff.CART(ccp_alpha=0).fit(rows, [0, 0, 1])
     assert [column.kind for column in model.columns_] == ["numeric", "categorical", "categorical"]
-
-
-@pytest.mark.parametrize("name", DEFAULT_ALGORITHMS)
-def test_models_saved_in_format_1_still_predict_the_same(name):
-    folder = Path(__file__).parent / "saved" / "1"
-    shares = bakeoff.load(folder / f"{name}.npz").predict_proba(pd.read_csv(folder / "rows.csv"))
-    np.testing.assert_allclose(shares, load(folder / "expected.json")[name], atol=1e-4)

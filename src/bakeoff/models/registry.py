@@ -8,6 +8,7 @@ from bakeoff.models.base import Classifier
 # `X as X` makes the class public: `bakeoff.X`, to Python and to type checkers.
 from bakeoff.models.blend import Blend as Blend
 from bakeoff.models.guest import Guest
+from bakeoff.models.logistic.logistic import Logistic as Logistic
 from bakeoff.models.majority import Majority as Majority
 from bakeoff.models.naive_bayes import NaiveBayes as NaiveBayes
 from bakeoff.models.neighbours.knn import KNN as KNN
@@ -147,6 +148,17 @@ MODELS = {
         slowness=6,
         complexity=6,
         defaults={"knn": {}},
+    ),
+    "logistic": Entry(
+        Logistic,
+        title="Logistic regression",
+        how="Each column multiplies the odds of a class by a factor of its own, whatever the other "
+        "columns hold. The factors are those under which the training rows are likeliest, with a "
+        "penalty that keeps them modest.",
+        theory=Theory("steps·n·d·c", "d·c", "d·c"),
+        slowness=4,
+        complexity=1,
+        defaults={"logistic": {}},
     ),
     "blend": Entry(
         Blend,

@@ -78,6 +78,19 @@ def _tuning_grid(tuned: Tuned) -> Markdown:
     return table([corner, *rows[row]], [[name, *cells.values()] for name, cells in rows.items()])
 
 
+def odds_ratios(entrant: Entrant) -> Markdown:
+    rows = [
+        [
+            effect["column"],
+            effect["change"],
+            f"{effect['label']} against {effect['against']}",
+            f"× {effect['ratio']:.3g}",
+        ]
+        for effect in entrant.outcome.model["odds_ratios"]
+    ]
+    return table(["Column", "Change", "The odds of", "Odds ratio"], rows, text=[1, 2])
+
+
 def times(results: Results) -> Markdown:
     rows = []
     for entrant in results.comparison.ranked:

@@ -1,0 +1,159 @@
+"""Logistic regression (Cox, 1958), for any number of classes.
+
+    P(k | x) = softmax over k of (w_k . x + b_k)
+
+The weights minimise |w|^2 / 2 + C * (the log loss of the training rows). The loss has the gradient
+sum over rows of (P(k | x) - [k is the true class]) * x, and is convex, so L-BFGS finds the optimum.
+As in scikit-learn, two classes share one set of weights: the other's logit is 0.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from bakeoff.data.table import Table, Target
+from bakeoff.models.base import Classifier
+from bakeoff.models.compiled.vectors import f32
+from bakeoff.models.decisions import softmax
+from bakeoff.models.encoder import Encoder
+from bakeoff.models.logistic.curvature import preconditioner
+from bakeoff.models.logistic.inputs import Inputs
+from bakeoff.models.logistic.lbfgs import Preconditioner, minimise
+from bakeoff.models.logistic.odds import (
+    Effect,
+    effects,
+    in_table_units,
+    level_contrasts,
+    number_contrasts,
+)
+from bakeoff.models.settings import POSITIVE, setting, whole
+
+MOST_EFFECTS = 30  # among the facts
+LEAST_LOGIT = -40  # lower ones would give subnormal numbers, which are slow
+TUNING_TOL = 1e-4  # is enough to compare values of C
+
+
+@dataclass(eq=False, kw_only=True)
+class Logistic(Classifier):
+    """C: the weight of the loss against the penalty; by default chosen by cross-validation.
+    tol: it stops when a step promises less than this share of the objective.
+    """
+
+    C: float = setting((0.01, 0.1, 1, 10, 100), POSITIVE)
+    tol: float = setting(1e-6, POSITIVE)
+    max_iter: int = setting(500, whole(1))
+
+    swept: ClassVar[str] = "C"
+
+    def _fit(self, table: Table, target: Target) -> None:
+        (self.weights_,) = self._train(table, target, [self.C], self.tol)
+
+    def _sweep(
+        self, table: Table, target: Target, test: Table, values: list[Any]
+    ) -> Iterator[np.ndarray]:
+        """Each solution starts the next C."""
+        solutions = self._train(table, target, values, max(self.tol, TUNING_TOL))
+        inputs = Inputs.of(self.encoder_, test)
+        return (self._probabilities(inputs, weights) for weights in solutions)
+
+    def _train(self, table: Table, target: Target, Cs: list[float], tol: float) -> list[np.ndarray]:
+        """(logits, coordinates and bias) weights for each C."""
+        self.encoder_ = Encoder.fit(table, ranks=False, weights=target.weights)
+        inputs = Inputs.of(self.encoder_, table)
+        weights = np.zeros((_n_logits(target.n_classes), inputs.width))
+        self.commonest_ = int(target.class_weights().argmax())
+        shares = target.row_weights() / target.row_weights().sum()
+        self.slot_shares_ = inputs.weighted_sums(shares[None].astype(f32))[
+            0, self.encoder_.n_numbers :
+        ]
+        solutions = []
+        for C in Cs:
+            objective = LogLoss(inputs, target, float(C))
+            weights, self.converged_ = minimise(objective, weights, tol, self.max_iter)
+            solutions.append(weights)
+        return solutions
+
+    def _scores(self, table: Table) -> np.ndarray:
+        return self._probabilities(Inputs.of(self.encoder_, table), self.weights_)
+
+    def _own_choice(self, table: Table) -> np.ndarray:
+        return self._logits(Inputs.of(self.encoder_, table), self.weights_).argmax(axis=1)
+
+    def _probabilities(self, inputs: Inputs, weights: np.ndarray) -> np.ndarray:
+        return softmax(self._logits(inputs, weights))
+
+    def _logits(self, inputs: Inputs, weights: np.ndarray) -> np.ndarray:
+        """(rows, classes)"""
+        logits = np.zeros((len(self.seen_), len(inputs)), f32)
+        inputs.times(weights, logits[: len(weights)])
+        return logits.T
+
+    def _by_class(self) -> np.ndarray:
+        """The weights in the order of `classes_`. Of two classes, the later against the earlier."""
+        if len(self.seen_) == 2:
+            return self.weights_ if self.seen_[0] > self.seen_[1] else -self.weights_
+        return self.weights_[self.seen_.argsort()]
+
+    @property
+    def coef_(self) -> np.ndarray:
+        """Per unit of each numeric column, and then for each value of the other columns."""
+        return in_table_units(self.encoder_, self._by_class())[:, :-1]
+
+    @property
+    def intercept_(self) -> np.ndarray:
+        return in_table_units(self.encoder_, self._by_class())[:, -1]
+
+    def odds_ratios(self) -> list[Effect]:
+        """How each column changes the odds of each class, the strongest effects first."""
+        weights = np.zeros((len(self.seen_), self.weights_.shape[1]))
+        weights[: len(self.weights_)] = self.weights_
+        contrasts = [
+            *number_contrasts(self.encoder_, self.columns_, weights),
+            *level_contrasts(self.encoder_, self.columns_, weights, self.slot_shares_),
+        ]
+        return effects(contrasts, list(map(str, self.classes_[self.seen_])), self.commonest_)
+
+    def facts(self) -> dict[str, Any]:
+        strongest = [effect._asdict() for effect in self.odds_ratios()[:MOST_EFFECTS]]
+        return {"weights": self.weights_.size, "odds_ratios": strongest}
+
+
+def _n_logits(n_classes: int) -> int:
+    return 1 if n_classes == 2 else n_classes
+
+
+class LogLoss:
+    """The objective, divided by C. Arrays are (classes, rows), which NumPy sums fastest."""
+
+    def __init__(self, inputs: Inputs, target: Target, C: float) -> None:
+        self.inputs = inputs
+        self.penalty = np.append(np.full(inputs.width - 1, 1 / C), 0)  # the bias goes free
+        self.row_weights = target.row_weights().astype(f32)
+        self.probabilities = np.empty((target.n_classes, len(inputs)), f32)
+        self.true_cells = target.labels.astype(int) * len(inputs) + np.arange(len(inputs))
+        self.n_logits = _n_logits(target.n_classes)
+
+    def value_and_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = self.probabilities  # worked on in place
+        logits[self.n_logits :] = 0
+        self.inputs.times(point, logits[: self.n_logits])
+        logits -= logits.max(axis=0)
+        true_logits = logits.take(self.true_cells)
+        odds = np.exp(np.maximum(logits, LEAST_LOGIT, out=logits), out=logits)
+        totals = odds.sum(axis=0)
+        odds /= totals
+        loss = ((np.log(totals) - true_logits) * self.row_weights).sum(dtype=float)
+
+        errors = self.probabilities.copy()
+        errors.ravel()[self.true_cells] -= 1
+        gradient = self.inputs.weighted_sums(errors[: self.n_logits] * self.row_weights)
+        pull = self.penalty * point
+        return float(loss + np.vdot(pull, point) / 2), gradient + pull
+
+    def preconditioner(self) -> Preconditioner:
+        penalty = self.penalty.max()
+        return preconditioner(
+            self.inputs, self.probabilities[: self.n_logits], self.row_weights, penalty
+        )
