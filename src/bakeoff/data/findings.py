@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+LONGEST_QUOTE = 60  # characters
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -12,6 +14,10 @@ class Finding:
     alarm: bool = False  # the scores cannot be trusted until the user has looked
 
 
+def left_out(code: str, column: str, predicate: str) -> Finding:
+    return Finding(code, f"Column {quoted(column)} {predicate} and is left out.", column)
+
+
 def one_line(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
@@ -19,14 +25,18 @@ def one_line(text: str) -> str:
 def quoted(text: str) -> str:
     """A user's text inside a message: on one line, and not too long."""
     text = one_line(text)
-    return f"'{text if len(text) <= 60 else text[:57] + '...'}'"
+    if len(text) > LONGEST_QUOTE:
+        text = text[: LONGEST_QUOTE - len("...")] + "..."
+    return f"'{text}'"
 
 
 def listed(items: Sequence[object], most: int = 5) -> str:
     shown = [str(item) for item in items[:most]]
     if len(items) > most:
         shown.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,6 +9,7 @@ LIMITS = {
     "cells": 300_000_000,
     "classes": 1_000,
 }
+MOST_LEVELS = 10_000  # of a categorical column in use
 
 
 def check_limit(what: str, amount: int, of: str = "The table") -> None:

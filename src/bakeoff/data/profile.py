@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bakeoff.data.findings import Finding
 from bakeoff.data.table import Kind
@@ -30,7 +30,9 @@ class Layout(BaseModel):
     separator: str = ","
     marks: list[str] = ["."]  # the decimal marks that the file's numbers prove
     missing: list[str] = [""]  # the words for a missing cell in a column of text
-    reading: dict[str, str | list[str]] | None = None  # the study's `encoding` and `missing`
+    reading: dict[str, str | list[str]] | None = None  # the study's settings for new files too
+    encoding: str | None = None  # if it had to be guessed
+    units: dict[str, str] = Field(default={}, exclude_if=lambda units: not units)  # by column
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)

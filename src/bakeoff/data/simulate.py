@@ -11,7 +11,8 @@ def simulate(classes: dict[str, Gaussian], seed: int) -> tuple[Table, Target]:
     """Columns x1, x2, ..., in shuffled rows."""
     names = sorted(classes)
     gaussians = [classes[name] for name in names]
-    sizes, width = [gaussian.rows for gaussian in gaussians], len(gaussians[0].mean)
+    sizes = [gaussian.rows for gaussian in gaussians]
+    width = len(gaussians[0].mean)
     check_shape(sum(sizes), width)
     rng = np.random.default_rng(seed)
     labels = rng.permutation(np.repeat(np.arange(len(names), dtype=np.int32), sizes))

@@ -60,27 +60,32 @@ class Reading(Strict):
 
     header: bool | None = None
     separator: Literal[",", ";", "|", "tab", "space"] | None = None
+    quote: Literal['"', "'", "none"] | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    member: str | None = None  # of a zip
     skip_lines: Annotated[int, Field(ge=0)] | None = None
+    keep_lines: list[PositiveInt] = []  # are data, although they look like totals, units or names
     missing: list[str] | None = None
     columns: list[str] | None = None
 
     @field_validator("encoding")
     @classmethod
     def _known(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
         try:
-            return name and codecs.lookup(name).name
-        except LookupError:
+            "a".encode(name)  # refuses codecs such as hex, which `lookup` knows too
+        except (LookupError, UnicodeError):
             raise ValueError(f"{name!r} is no encoding; give one such as cp1251 or gbk") from None
+        return codecs.lookup(name).name
 
 
 class DataSpec(Reading):
     path: str | None = None
     url: str | None = None
     sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
-    member: str | None = None
     simulate: Simulation | None = None
 
     target: str | None = None
@@ -90,6 +95,7 @@ class DataSpec(Reading):
     ignore: list[str] = []
     keep: list[str] = []
     group: str | None = None
+    weights: bool = True  # whether the row weights that a file gives are used
     duplicates: Literal["auto", "together", "apart"] = "auto"
     holdout: Holdout | None = None
 

@@ -1,31 +1,38 @@
-"""Deciding what each column of a sheet holds, and turning its cells into numbers and codes."""
+"""Turning a sheet's cells into numbers and codes, with a finding for whatever is altered."""
 
-import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from bakeoff.data.findings import Finding, counted, listed, quoted
+from bakeoff.data.limits import MOST_LEVELS
 from bakeoff.data.parallel import each
-from bakeoff.data.reading.numbers import (
-    BLANKS,
-    Numbers,
-    is_missing_word,
-    looks_numeric,
-    parse_numbers,
+from bakeoff.data.reading.kinds import (
+    are_numbers,
+    could_be_numbers,
+    overlong_code,
+    zero_padded_code,
 )
+from bakeoff.data.reading.missing import BLANKS, MARKERS
+from bakeoff.data.reading.numbers import Numbers, parse_numbers
 from bakeoff.data.reading.sheet import Sheet
+from bakeoff.data.reading.words import (
+    Words,
+    commonest_spellings,
+    level_codes,
+    spelling,
+    told_apart,
+)
 from bakeoff.data.spec import Reading
 from bakeoff.data.table import LARGEST_NUMBER, Column
 from bakeoff.errors import BakeoffError
 
-MOST_LEVELS = 10_000
+SHOWN_CELLS = 3
+NEARLY_NUMERIC = 0.1  # words for each number, below which categories may come as a surprise
 
 
 @dataclass
@@ -45,160 +52,173 @@ class Parsed:
         return float(self.known.min()), float(self.known.max())
 
 
-def spelling(word: str) -> str:
-    """What is left when letter case, width, spacing and a closing full stop are set aside."""
-    if re.fullmatch(r"[+-]?\d+\.0*", word):
-        return word.partition(".")[0]
-    return " ".join(unicodedata.normalize("NFKC", word).casefold().split()).removesuffix(".")
-
-
 class ColumnReader:
     """Reads the numeric columns together, since they tell each other how the file writes things."""
 
     def __init__(
-        self, sheet: Sheet, reading: Reading, numeric: Collection[int], text: Collection[int]
+        self,
+        sheet: Sheet,
+        reading: Reading,
+        numeric: Collection[int],
+        text: Collection[int],
+        with_unit: Collection[int] = (),
     ) -> None:
-        """The columns at `numeric` and `text` have their kind given; the others' cells decide."""
-        self.sheet, self.reading, self.findings = sheet, reading, sheet.findings
+        """The columns at `numeric` and `text` have their kind given. For the others the format
+        decides or, where it is silent, their cells.
+        """
+        self.sheet = sheet
+        self.reading = reading
         self.numbers: dict[int, Numbers] = {}
-        self.encoded: dict[int, pa.DictionaryArray] = {}
+        self._words: dict[int, Words] = {}
 
         def parse(index: int) -> Numbers | None:
-            if index in numeric or (index not in text and _could_be_numbers(sheet.columns[index])):
-                return parse_numbers(sheet.columns[index], reading.missing or [])
-            self._encode(index)
+            if index in numeric or (index not in text and self._may_be_numeric(index)):
+                cells = sheet.columns[index]
+                return parse_numbers(cells, reading.missing or (), index in with_unit)
+            self.all_words(index)  # now, while the columns are worked on in parallel
             return None
 
         for index, numbers in enumerate(each(parse, range(len(sheet.columns)))):
             if numbers and (index in numeric or self._is_numeric(index, numbers)):
                 self.numbers[index] = numbers
-        self.marks = set().union(*(numbers.marks for numbers in self.numbers.values()))
-        used = [word for numbers in self.numbers.values() for word in numbers.missing_words]
-        self.missing = {*BLANKS, *used} if reading.missing is None else {"", *reading.missing}
+        self.marks = {mark for numbers in self.numbers.values() for mark in numbers.marks}
+        self.missing = self._missing_words()
+
+    def _may_be_numeric(self, index: int) -> bool:
+        kind = self.sheet.declared[index].kind
+        return could_be_numbers(self.sheet.columns[index]) if kind is None else kind == "numeric"
 
     def _is_numeric(self, index: int, numbers: Numbers) -> bool:
-        if (n_strays := len(numbers.strays)) == 0:
-            return (
-                self.sheet.columns[index].type != pa.string() or not np.isnan(numbers.values).all()
-            )
-        if n_strays >= len(known := numbers.values[~np.isnan(numbers.values)]):
+        cells = self.sheet.columns[index]
+        is_declared = self.sheet.declared[index].kind == "numeric"
+        if not is_declared and not are_numbers(cells, numbers):
+            if len(numbers.strays) < NEARLY_NUMERIC * np.count_nonzero(~np.isnan(numbers.values)):
+                where = self.cells_at(index, numbers.strays)
+                advice = "list it under numeric to treat them as missing"
+                self.note("mixed", index, f"is read as categories because of {where}; {advice}.")
             return False
-        n_words = len(self.sheet.columns[index].take(numbers.strays).unique())
-        if len(np.unique(known[:10_000])) > 20:
-            is_numeric = n_words <= 2 or n_strays <= 0.05 * len(known)
-        else:  # among a few numbers, a word that recurs is one more category, such as 5more
-            is_numeric = n_strays == 1 or (n_strays <= 0.02 * len(known) and n_strays < 3 * n_words)
-        if not is_numeric and n_strays < 0.1 * len(known):
-            where = self._cells_at(index, numbers.strays)
-            advice = "list it under numeric to treat them as missing"
-            self._note("mixed", index, f"is read as categories because of {where}; {advice}.")
-        return is_numeric
+        code = overlong_code(cells, numbers)
+        if code is None and not is_declared:
+            code = zero_padded_code(cells, numbers)
+        if code is not None:
+            advice = "list it under numeric if they are quantities"
+            self.note("codes", index, f"is read as codes, such as {quoted(code)}; {advice}.")
+        return code is None
+
+    def _missing_words(self) -> set[str]:
+        """In columns of text: those that the study lists, or else those used among numbers."""
+        if self.reading.missing is None:
+            return set(BLANKS).union(*(numbers.missing_words for numbers in self.numbers.values()))
+        wholes = [
+            word for word in map(spelling, self.reading.missing) if word.lstrip("-").isdigit()
+        ]
+        return {"", *self.reading.missing, *wholes, *(f"{whole}.0" for whole in wholes)}
 
     def numeric(self, index: int) -> Parsed:
-        numbers, cells = self.numbers[index], self.sheet.columns[index]
-        values = numbers.with_mark(self._mark(index) if len(numbers.unclear) else ".", cells)
+        numbers = self.numbers[index]
+        if len(numbers.unclear) and self._decimal_mark(index) == ",":
+            numbers.use_decimal_comma(self.sheet.columns[index])
+        values = numbers.values
+        for word in self.reading.missing or ():
+            with suppress(ValueError):  # -999 also stands for -999.0
+                values[values == float(word)] = np.nan
         huge = np.flatnonzero((values > LARGEST_NUMBER) | (values < -LARGEST_NUMBER))
         values[huge] = np.nan
-        if len(strays := np.union1d(numbers.strays, huge)):
-            where = f"{counted(len(strays), 'cell')} as missing: {self._cells_at(index, strays)}"
-            self._note("stray_text", index, f"is numeric, so it counts {where}.")
+        strays = np.union1d(numbers.strays, huge)
+        if len(strays):
+            where = f"{counted(len(strays), 'cell')} as missing: {self.cells_at(index, strays)}"
+            self.note("stray_text", index, f"is numeric, so it counts {where}.")
         if numbers.unit:
-            self._note("unit", index, f"is read as numbers, without {quoted(numbers.unit)}.")
+            self.note("unit", index, f"is read as numbers, without {quoted(numbers.unit)}.")
         return Parsed(Column(self.sheet.names[index], "numeric"), values)
 
-    def _mark(self, index: int) -> str:
-        """The decimal mark of a column whose cells, such as 1,234, can be read in two ways."""
-        numbers, cells = self.numbers[index], self.sheet.columns[index]
-        if self.reading.decimal:
-            return self.reading.decimal
+    def _decimal_mark(self, index: int) -> str:
+        """For a column with cells, such as 1,234, that can be read in two ways."""
+        numbers, given = self.numbers[index], self.reading.decimal
+        if self.sheet.declared[index].kind == "numeric":
+            return "."
+        if given and numbers.marks <= {given}:
+            return given
+        doubt = (
+            f"In column {quoted(self.sheet.names[index])}, "
+            f"{self.cells_at(index, numbers.unclear[:1])} may have a decimal mark or a thousands "
+            "separator"
+        )
+        if given:
+            raise BakeoffError(
+                f"{doubt}, and other cells clash with the study's decimal, '{given}'; "
+                "write all numbers with that mark, or change decimal."
+            )
         for marks in (numbers.marks, self.marks):
             if len(marks) == 1:
                 return next(iter(marks))
-        has_comma = pc.any(pc.match_substring(cells.take(numbers.unclear), ",")).as_py()
+        unclear = self.sheet.columns[index].take(numbers.unclear)
+        has_comma = pc.any(pc.match_substring(unclear, ",")).as_py()
+        # Semicolons are the separator of countries with a decimal comma, and commas of the others.
         if self.sheet.separator == "," or not (has_comma or self.sheet.separator == ";"):
             return "."
-        raise BakeoffError(
-            f"In column {quoted(self.sheet.names[index])}, "
-            f"{self._cells_at(index, numbers.unclear[:1])} may have a decimal mark or a thousands "
-            "separator; set decimal to '.' or ',' in the study file."
-        )
+        raise BakeoffError(f"{doubt}; set decimal to '.' or ',' in the study file.")
 
-    def words(self, index: int) -> tuple[pa.Array, np.ndarray]:
-        """The distinct cells that are not missing, and each row's position among them, or -1."""
-        cells = self._encode(index)
-        declared = self.sheet.declared.get(self.sheet.names[index], [])
-        missing = pa.array(self.missing - set(declared), pa.string())
-        known = ~np.asarray(pc.is_in(cells.dictionary, missing))
-        codes = cells.indices.to_numpy()
-        if not known.all():
-            codes = np.where(known, np.cumsum(known, dtype=np.int32) - 1, -1).take(codes)
-        return cells.dictionary.filter(known), codes
+    def all_words(self, index: int) -> Words:
+        if index not in self._words:
+            self._words[index] = Words.of(self.sheet.columns[index])
+        return self._words[index]
 
-    def _encode(self, index: int) -> pa.DictionaryArray:
-        if index not in self.encoded:
-            cells = self.sheet.columns[index].cast(pa.string()).fill_null("")
-            self.encoded[index] = cells.dictionary_encode().combine_chunks()
-        return self.encoded[index]
+    def words(self, index: int, levels: Collection[str] = ()) -> Words:
+        """Without those for missing. A known level is a value, unless the study says otherwise."""
+        if self.reading.missing is None:
+            levels = {*levels, *self.sheet.declared[index].levels}
+            return self.all_words(index).without((self.missing | MARKERS) - levels)
+        return self.all_words(index).without(self.missing)
 
     def categorical(self, index: int, as_written: bool) -> Parsed:
-        name, (distinct, codes) = self.sheet.names[index], self.words(index)
-        if len(distinct) > MOST_LEVELS:
-            sample = tuple(distinct[: MOST_LEVELS + 1].to_pylist())
-            return Parsed(Column(name, "categorical", sample), np.where(codes < 0, np.nan, codes))
-        words = distinct.to_pylist()
-        if name in self.sheet.declared:
-            return self.coded(index, Column(name, "categorical", tuple(self.sheet.declared[name])))
-        if not as_written:
-            words = self._one_spelling(index, words, codes)
-        column = Column(name, "categorical", tuple(sorted(set(words))))
-        return Parsed(column, _codes_of(words, column).take(codes))
+        name, declared = self.sheet.names[index], self.sheet.declared[index]
+        words = self.words(index)
+        if len(words.distinct) > MOST_LEVELS:
+            sample = tuple(words.distinct[: MOST_LEVELS + 1].to_pylist())
+            codes = np.where(words.codes < 0, np.nan, words.codes)
+            return Parsed(Column(name, "categorical", sample), codes)
+        if declared.levels:
+            unwanted = self.reading.missing or ()
+            levels = tuple(level for level in declared.levels if level not in unwanted)
+            is_ordered = declared.kind == "ordered" and not as_written
+            return self.coded(
+                index, Column(name, "ordered" if is_ordered else "categorical", levels)
+            )
+        respelled = {} if as_written else self._respelled(index, words)
+        distinct = [respelled.get(word, word) for word in words.distinct.to_pylist()]
+        column = Column(name, "categorical", tuple(sorted(set(distinct))))
+        return Parsed(column, level_codes(distinct, column.levels).take(words.codes))
+
+    def _respelled(self, index: int, words: Words) -> dict[str, str]:
+        respelled = commonest_spellings(words)
+        if respelled:
+            pairs = [
+                f"{told_apart(word, main)} as {quoted(main)}" for word, main in respelled.items()
+            ]
+            advice = "list it under categorical to keep them apart"
+            self.note("spelling", index, f"reads {listed(pairs)}; {advice}.")
+        return respelled
 
     def coded(self, index: int, column: Column) -> Parsed:
         """Cells as the levels of a column that is already defined; any other is missing."""
-        distinct, codes = self.words(index)
-        return Parsed(column, _codes_of(distinct.to_pylist(), column)[codes])
+        words = self.words(index, column.levels)
+        return Parsed(column, level_codes(words.distinct.to_pylist(), column.levels)[words.codes])
 
     def unknown(self, index: int, parsed: Parsed) -> str:
         """The cells that `coded` did not know, in words; empty if there are none."""
-        rows = np.flatnonzero(np.isnan(parsed.values) & (self.words(index)[1] >= 0))
-        return f"{counted(len(rows), 'cell')} ({self._cells_at(index, rows)})" if len(rows) else ""
+        rows = np.flatnonzero(np.isnan(parsed.values) & (self.words(index).codes >= 0))
+        return f"{counted(len(rows), 'cell')} ({self.cells_at(index, rows)})" if len(rows) else ""
 
-    def _one_spelling(self, index: int, words: list[str], codes: np.ndarray) -> list[str]:
-        """Male, male and MALE become the commonest of them. Short codes such as Aa stay apart."""
-        if len(set(map(spelling, words))) == len(words):
-            return words
-        families, counts = defaultdict(list), np.bincount(codes + 1)[1:]
-        for word in (words[position] for position in np.argsort(-counts, kind="stable")):
-            key = spelling(word)
-            families[key if len(key) > 2 or key == "no" or key.isdigit() else word].append(word)
-        merged = {word: family[0] for family in families.values() for word in family[1:]}
-        if merged:
-            pairs = listed([f"{quoted(word)} as {quoted(main)}" for word, main in merged.items()])
-            advice = "list it under categorical to keep them apart"
-            self._note("spelling", index, f"reads {pairs}; {advice}.")
-        return [merged.get(word, word) for word in words]
-
-    def _cells_at(self, index: int, rows: np.ndarray) -> str:
+    def cells_at(self, index: int, rows: np.ndarray) -> str:
         cells, lines = self.sheet.columns[index], self.sheet.lines
-        shown = [f"{quoted(str(cells[row].as_py()))} on line {lines[row]}" for row in rows[:3]]
-        return listed(shown + [""] * (len(rows) - 3), 3)
+        shown = [
+            f"{quoted(str(cells[row].as_py()))} on line {lines[row]}" for row in rows[:SHOWN_CELLS]
+        ]
+        if len(rows) > SHOWN_CELLS:
+            shown.append(f"{len(rows) - SHOWN_CELLS:,} more")
+        return listed(shown)
 
-    def _note(self, code: str, index: int, predicate: str) -> None:
+    def note(self, code: str, index: int, predicate: str) -> None:
         name = self.sheet.names[index]
-        self.findings.append(Finding(code, f"Column {quoted(name)} {predicate}", name))
-
-
-def _could_be_numbers(cells: pa.ChunkedArray) -> bool:
-    if cells.type != pa.string():
-        return True
-    sample = [cells[row].as_py() for row in range(0, len(cells), len(cells) // 60 + 1)]
-    known = [cell for cell in sample if not is_missing_word(cell)]
-    return len(known) < 5 or 3 * sum(map(looks_numeric, known)) > len(known)
-
-
-def _codes_of(words: list[str], column: Column) -> np.ndarray:
-    """Each word's code, and a last NaN for position -1."""
-    exact = {level: code for code, level in enumerate(column.levels)}
-    alike = {spelling(level): code for level, code in exact.items()}
-    found = (exact[word] if word in exact else alike.get(spelling(word), np.nan) for word in words)
-    return np.array([*found, np.nan])
+        self.sheet.findings.append(Finding(code, f"Column {quoted(name)} {predicate}", name))

@@ -1,11 +1,9 @@
-"""Delimited text: finding the separator and the table, then parsing it with Arrow."""
+"""Delimited text: finding the table in its first lines, then parsing the rest with Arrow."""
 
-import csv
-import io
 import re
-from collections import Counter
-from collections.abc import Collection
-from itertools import islice
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -14,129 +12,152 @@ import pyarrow.csv
 
 from bakeoff.data.limits import check_shape
 from bakeoff.data.parallel import each
-from bakeoff.data.reading.sheet import HEAD, Sheet, make_sheet, ragged, skipped, table_start
+from bakeoff.data.reading.dialect import SEPARATORS, Dialect, find_dialect, usual_width
+from bakeoff.data.reading.grid import make_sheet, ragged
+from bakeoff.data.reading.header import table_start
+from bakeoff.data.reading.orange import orange_header, orange_sheet
+from bakeoff.data.reading.quotes import overlong_row, refuse_swallowed_rows, stray_quote
+from bakeoff.data.reading.sample import HEAD_ROWS, filled
+from bakeoff.data.reading.sheet import Hints, Sheet
+from bakeoff.data.reading.surroundings import skipped
+from bakeoff.data.reading.text import Text
 from bakeoff.data.spec import Reading
 from bakeoff.errors import BakeoffError
 
-SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}  # the earlier wins a tie
-BLOCK = 1 << 21  # bytes, and so the longest row
+BLOCK_BYTES = 1 << 21  # that Arrow parses at once, and so the longest row
+SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t])"?[,;]*\n', re.I)  # as Excel reads it
 
 
-def read_delimited(data: bytes, reading: Reading, known: Collection[str]) -> Sheet:
-    """`data` is UTF-8, and each of its lines ends with a line feed."""
-    as_array = np.frombuffer(data, np.uint8)
-    blocks = (as_array[start : start + BLOCK] for start in range(0, len(data), BLOCK))
-    n_lines = sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
-    check_shape(n_lines, 1)
-    offset = reading.skip_lines or 0
-    head = [line.decode() for line in islice(io.BytesIO(data), offset, offset + HEAD)]
-    separator = SEPARATORS[reading.separator] if reading.separator else _separator(head, known)
-    if separator == " ":
-        words = pc.ascii_split_whitespace(
-            pc.ascii_trim_whitespace(pa.array(data.split(b"\n"), "string"))
-        )
-        data = "\n".join(pc.binary_join(words, " ").to_pylist()).encode()
-    elif re.search(padded_quote := f'{re.escape(separator)} +"', "".join(head)):
-        data = re.sub(padded_quote.encode(), f'{separator}"'.encode(), data)  # Arrow would miss it
+@dataclass(frozen=True)
+class Body:
+    """What stands below the first row."""
 
-    rows, ends = _parse(head, separator)
-    if not any(cell.strip() for row in rows for cell in row):
+    columns: list[pa.ChunkedArray]
+    lines: np.ndarray  # on which each row starts
+    spans: list[range]  # the lines of each row that has several
+    footer: list[list[str]]
+
+
+def read_delimited(text: Text, reading: Reading, hints: Hints) -> Sheet:
+    if declared := SEPARATOR_LINE.match(text.data):
+        names = {mark: name for name, mark in SEPARATORS.items()}
+        separator = reading.separator or names[declared[1].decode()]
+        reading = reading.model_copy(update={"separator": separator})
+        text = text.below(1)
+    head = [line.decode() for line in text.head(HEAD_ROWS)]
+    dialect = find_dialect(head, reading, hints)
+    rows, ends = dialect.parse(head)
+    if not any(map(filled, rows)):
         raise BakeoffError("The file is empty; give a table with rows.")
-    start = table_start(rows, reading)
-    width = _usual_width(rows[start + 1 :])[0] or len(rows[start])
-    if len(rows) == start + 3 and len(rows[start]) in map(len, rows[start + 1 :]):
-        width = len(rows[start])
-    check_shape(n_lines, width)
-    above = offset + ends[start]
-    columns, lines, footer = _parse_body(data, separator, width, above, n_lines)
-    if b" " in data or (separator != "\t" and b"\t" in data) or not data.isascii():
-        columns = each(pc.utf8_trim_whitespace, columns)
-    sheet = make_sheet(rows[start], columns, np.append(above, lines), reading, known)
-    sheet.separator = separator
-    sheet.findings[:0] = skipped(rows[:start], "above") + skipped(footer, "below")
+    head_bytes = "".join(head).encode()
+    if dialect.separator == " " or dialect.tidied(head_bytes) != head_bytes:
+        text = replace(text, data=dialect.tidied(text.data))
+
+    orange = None if reading.header is False else orange_header(rows)
+    start = 0 if orange else table_start(rows, reading, hints)
+    n_above = ends[orange.n_rows - 1 if orange else start]
+    width = len(orange.names) if orange else _width(rows[start:])
+    body = _parse_body(text, n_above, dialect, width)
+    head_spans = [range(*pair) for pair in pairwise(text.first_line + np.array([0, *ends]))]
+    if reading.quote is None:
+        refuse_swallowed_rows(text, dialect, body.columns, head_spans[: start + 1] + body.spans)
+
+    if orange:
+        sheet = orange_sheet(orange, body.columns, body.lines)
+    else:
+        lines = np.append(head_spans[start].start, body.lines)
+        sheet = make_sheet(rows[start], body.columns, lines, reading, hints)
+    sheet.separator = dialect.separator
+    sheet.findings[:0] = skipped(rows[:start], "above") + skipped(body.footer, "below")
     return sheet
 
 
-def _parse(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]:
-    """Rows, and the line on which each ends."""
-    if separator == " ":
-        lines = [" ".join(line.split()) for line in lines]
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    numbered = [(row, reader.line_num) for row in reader]
-    return [row for row, _ in numbered], [end for _, end in numbered]
+def _width(rows: list[list[str]]) -> int:
+    """The number of fields, from the first row and those below it."""
+    first, *rest = rows
+    if not any(map(filled, rest)) or (len(rest) == 2 and len(first) in map(len, rest)):
+        return len(first)  # too few rows for a vote
+    return usual_width(rest)[0]
 
 
-def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
-    """The commonest number of fields, and the share of the rows that have it."""
-    widths = Counter(len(row) for row in rows if "".join(row).strip())
-    if not widths:
-        return 0, 0.0
-    width = max(widths, key=lambda width: (widths[width], width))
-    return width, widths[width] / widths.total()
+def _parse_body(text: Text, n_above: int, dialect: Dialect, width: int) -> Body:
+    data = pa.py_buffer(text.data)[text.start_of(n_above) :]
+    n_lines = _count_lines(data)
+    check_shape(n_lines, width)
+    if n_lines == 0:
+        return Body([pa.chunked_array([], pa.string())] * width, np.zeros(0, int), [], [])
+    has_quotes = dialect.quote is not None and dialect.quote.encode() in text.data
+    try:
+        columns, odd_rows = _parse(data, dialect, width, has_quotes)
+    except pa.ArrowInvalid:
+        raise overlong_row(text, dialect) from None
+
+    is_row = np.ones(len(columns[0]) + len(odd_rows), bool)
+    is_row[[odd.number - 1 for odd in odd_rows]] = False
+    heights = np.ones(len(is_row), int)  # in lines
+    if len(is_row) < n_lines:
+        heights[is_row] += sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
+    lines = text.first_line + n_above + np.cumsum(heights) - heights
+    tall = np.flatnonzero(heights > 1)
+    spans = list(map(range, lines[tall], lines[tall] + heights[tall]))
+
+    last_row = np.flatnonzero(is_row).max(initial=-1)
+    footer = []
+    for odd in odd_rows:
+        line = lines[odd.number - 1]
+        if not odd.text.strip(dialect.separator + ' \t"'):
+            continue
+        if "\n" in odd.text.strip():
+            raise stray_quote(line)
+        if odd.number <= last_row or odd.actual_columns > 1:
+            raise ragged(line, odd.actual_columns, width)
+        footer.append([odd.text])
+    if _may_be_padded(text.data, dialect):
+        columns = each(pc.utf8_trim_whitespace, columns)
+    return Body(columns, lines[is_row], spans, footer)
 
 
-def _separator(head: list[str], known: Collection[str]) -> str:
-    if head and head[0].strip().strip('"') in known:
-        return ","  # a file of one column
-    fits: dict[str, float] = {}
-    for separator in SEPARATORS.values():
-        width, share = _usual_width(_parse(head, separator)[0])
-        if width > 1 and not (separator == " " and max(fits.values(), default=0) >= 0.3):
-            fits[separator] = share
-    return max(fits, key=lambda separator: fits[separator], default=",")
-
-
-def _parse_body(
-    data: bytes, separator: str, width: int, above: int, n_lines: int
-) -> tuple[list[pa.ChunkedArray], np.ndarray, list[list[str]]]:
-    """Below the first `above` lines: columns of text, each row's line, and any footer."""
-    body = pa.py_buffer(data)[sum(map(len, islice(io.BytesIO(data), above))) :]
-    if not body.size:
-        return [pa.chunked_array([], pa.string())] * width, np.zeros(0, int), []
-    names, odd = [str(index) for index in range(width)], []  # odd rows have another width
+def _parse(
+    data: pa.Buffer, dialect: Dialect, width: int, has_quotes: bool
+) -> tuple[list[pa.ChunkedArray], list[pyarrow.csv.InvalidRow]]:
+    """Columns of text, and the rows that have another width."""
+    names = [str(index) for index in range(width)]
+    odd_rows: list[pyarrow.csv.InvalidRow] = []
 
     def note(row: pyarrow.csv.InvalidRow) -> str:
-        odd.append(row)
-        return "skip" if row.number else "error"  # with threads, rows have no number
+        odd_rows.append(row)
+        return "skip"
 
     def parse(use_threads: bool) -> list[pa.ChunkedArray]:
-        odd.clear()
-        layout = {"delimiter": separator, "newlines_in_values": b'"' in data}
         return pyarrow.csv.read_csv(
-            body,
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=use_threads, block_size=BLOCK),
-            pyarrow.csv.ParseOptions(ignore_empty_lines=False, invalid_row_handler=note, **layout),
+            data,
+            pyarrow.csv.ReadOptions(
+                use_threads=use_threads, block_size=BLOCK_BYTES, column_names=names
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote or False,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if use_threads else note,
+            ),
             pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, "string")
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
             ),
         ).columns
 
-    try:
-        columns = parse(use_threads=body.size > BLOCK)
-    except pa.ArrowInvalid:
-        columns = parse(use_threads=False)
-    is_row = np.ones(len(columns[0]) + len(odd), bool)
-    is_row[[row.number - 1 for row in odd]] = False
-    spans = np.ones(len(is_row), int)  # lines that each row takes
-    if len(is_row) < n_lines - above:
-        spans[is_row] += sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
-    lines = above + 1 + np.cumsum(spans) - spans
-    row_lines = lines[is_row]
-    for row in np.flatnonzero(spans[is_row] > 1)[:1000]:
-        _refuse_open_quote([c[row].as_py() for c in columns], separator, row_lines[row])
-
-    last_row, footer = np.flatnonzero(is_row).max(initial=-1), []
-    for row in odd:
-        if row.text.strip(separator + ' \t"'):
-            if row.number <= last_row or row.actual_columns > 1 or "\n" in row.text.strip():
-                raise ragged(lines[row.number - 1], row.actual_columns, width)
-            footer.append([row.text])
-    return columns, row_lines, footer
+    if data.size > BLOCK_BYTES:
+        with suppress(pa.ArrowInvalid):  # an odd row, which only a single thread can number
+            return parse(use_threads=True), []
+    return parse(use_threads=False), odd_rows
 
 
-def _refuse_open_quote(cells: list[str], separator: str, line: int) -> None:
-    """A stray quote would swallow the rows below it without a word."""
-    for cell in cells:
-        if any(part.count(separator) == len(cells) - 1 > 0 for part in cell.split("\n")[1:-1]):
-            raise BakeoffError(f"Line {line} opens a quote and does not close it; mend that row.")
+def _count_lines(data: pa.Buffer) -> int:
+    """Several times as fast as `bytes.count`."""
+    array = np.frombuffer(data, np.uint8)
+    blocks = (array[start : start + BLOCK_BYTES] for start in range(0, len(array), BLOCK_BYTES))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
+
+
+def _may_be_padded(data: bytes, dialect: Dialect) -> bool:
+    return b" " in data or (dialect.separator != "\t" and b"\t" in data) or not data.isascii()

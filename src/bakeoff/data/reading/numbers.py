@@ -1,36 +1,35 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, with a unit or a currency sign."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-BLANKS = ("", "?")  # missing in any column
-_WORDS = ("NA", "N/A", "NaN", "null", "None", "nil", "missing", "n.a.", "-", "--", "–", "—", ".")
-_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#NULL!", "#NUM!", "#REF!", "#NAME?")
-MISSING_WORDS = frozenset(  # missing in a numeric column
-    case(word)
-    for word in (*BLANKS, *_WORDS, *_SPREADSHEET_ERRORS, "<NA>", "\\N")
-    for case in (str, str.lower, str.upper, str.title)
-)
+from bakeoff.data.reading.missing import MISSING_AMONG_NUMBERS
 
-_UNIT = r"^[$€£¥₹] ?| ?(?:[$€£¥₹%]|°?[^\d\s.,+()-]{1,6})$"
+TWO_READINGS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"  # a fraction, or thousands
+_UNIT = re.compile(r"^[$€£¥₹] ?| ?(?:[$€£¥₹%]|°?[^\d\s.,+()-]{1,6})$")
 _EXPONENT = r"(?:[eE][+-]?\d+)?$"
 _WHOLE = r"[1-9]\d{0,2}(?:(?: \d{3})+|(?:'\d{3})+|(?:[%s]\d{3})+)|\d+"  # one kind of separator
 _WITH_POINT = rf"^[+-]?(?:(?:{_WHOLE % ','})(?:\.\d*)?|\.\d+){_EXPONENT}"
 _WITH_COMMA = rf"^[+-]?(?:(?:{_WHOLE % '.'})(?:,\d+)?|,\d+){_EXPONENT}"
-_TWO_READINGS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _NUMBER_LIKE = re.compile(r"[(+−-]?[$€£¥₹]? ?[+−-]?[.,]?\d[\d.,'\s]*([eE][+-]?\d+)?\)? ?\D{0,7}")
 
-
-def is_missing_word(cell: str) -> bool:
-    return cell in MISSING_WORDS
+FIRST_CELLS = 1000  # mostly settle a question, and spare a pass over the whole column
+UNIT_SAMPLE = 200  # distinct cells
+UNIT_SHARE = 0.8  # of them must have the unit; 5more among 2, 3 and 4 is no unit
+FEWEST_WITH_UNIT = 3  # 2D and 3D are categories
 
 
 def looks_numeric(cell: str) -> bool:
     return _NUMBER_LIKE.fullmatch(cell) is not None
+
+
+def _no_rows() -> np.ndarray:
+    return np.zeros(0, int)
 
 
 @dataclass
@@ -38,88 +37,115 @@ class Numbers:
     """A column read as numbers, before it is known what 1,234 and 1.234 mean in this file."""
 
     values: np.ndarray  # NaN for missing and for words; a cell with two readings has its point one
-    strays: np.ndarray  # rows with a word
-    unclear: np.ndarray  # rows with two readings
-    marks: set[str]  # the decimal marks that its other cells prove
-    missing_words: set[str]
+    strays: np.ndarray = field(default_factory=_no_rows)  # rows with a word
+    unclear: np.ndarray = field(default_factory=_no_rows)  # rows with two readings
+    marks: set[str] = field(default_factory=set)  # the decimal marks that its other cells prove
+    missing_words: set[str] = field(default_factory=set)
     unit: str = ""
 
-    def with_mark(self, mark: str, cells: pa.ChunkedArray) -> np.ndarray:
-        if mark == "," and len(self.unclear):
-            has_comma = np.asarray(pc.match_substring(cells.take(self.unclear), ","))
-            as_read = self.values[self.unclear]
-            self.values[self.unclear] = np.where(
-                has_comma, as_read / 1000, np.round(as_read * 1000)
-            )
-        return self.values
+    def use_decimal_comma(self, cells: pa.ChunkedArray) -> None:
+        has_comma = np.asarray(pc.match_substring(cells.take(self.unclear), ","))
+        as_read = self.values[self.unclear]
+        self.values[self.unclear] = np.where(has_comma, as_read / 1000, np.round(as_read * 1000))
+        self.unclear = _no_rows()
 
 
-def parse_numbers(cells: pa.ChunkedArray, also_missing: list[str]) -> Numbers:
-    nothing = np.zeros(0, int)
-    if cells.type == pa.float64():
-        return Numbers(_as_array(cells), nothing, nothing, set(), set())
-    if not also_missing and (plain := _plain(cells, set())):
-        return plain
-    is_missing = pc.is_in(cells, pa.array([*MISSING_WORDS, *also_missing]))
-    words = set(cells.filter(is_missing).unique().to_pylist())
-    cells = pc.if_else(is_missing, None, cells)
-    return _plain(cells, words) or _spelled(cells, words)
+def parse_numbers(
+    cells: pa.ChunkedArray, also_missing: Collection[str] = (), expects_unit: bool = False
+) -> Numbers:
+    """With `expects_unit`, a single cell is enough to show one."""
+    if cells.type != pa.string():
+        return Numbers(_as_array(cells.cast(pa.float64(), safe=False)))
+    if not also_missing and (numbers := _plain(cells)):
+        return numbers
+    is_missing = pc.is_in(cells, pa.array([*MISSING_AMONG_NUMBERS, *also_missing]))
+    known = pc.if_else(is_missing, None, cells)
+    numbers = _plain(known) or _spelled(known, expects_unit)
+    numbers.missing_words = set(cells.filter(is_missing).unique().to_pylist())
+    return numbers
 
 
 def _as_array(numbers: pa.ChunkedArray) -> np.ndarray:
     return np.require(numbers.to_numpy(), requirements=["W"])
 
 
-def _plain(cells: pa.ChunkedArray, missing_words: set[str]) -> Numbers | None:
+def _plain(cells: pa.ChunkedArray) -> Numbers | None:
     """The quick way, for a column that holds only what a program would write."""
     try:
-        cells[:1000].cast(pa.float64())  # a cast that fails is slow, so try a few first
+        cells[:FIRST_CELLS].cast(pa.float64())  # a cast that fails is slow, so try a few first
         values = _as_array(cells.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    if np.isnan(values).sum() > cells.null_count and not missing_words:
+    if np.count_nonzero(np.isnan(values)) > cells.null_count:
         return None  # NaN is written out, and is to be noted as a word for missing
-    rows, marks = np.zeros(0, int), set()
-    for part in (cells[:1000], cells):  # the first cells mostly prove that the point is decimal
-        rows = np.flatnonzero(pc.match_substring(part, ".").fill_null(False))
-        if (
-            len(rows)
-            and not pc.all(
-                pc.match_substring_regex(part.take(rows), _TWO_READINGS), min_count=0
-            ).as_py()
-        ):
-            rows, marks = rows[:0], {"."}
-            break
-    return Numbers(values, rows[:0], rows, marks, missing_words)
+    for part in (cells[:FIRST_CELLS], cells):
+        with_point = np.flatnonzero(pc.match_substring(part, ".").fill_null(False))
+        if len(with_point) and not _matching(part.take(with_point), TWO_READINGS).all():
+            return Numbers(values, marks={"."})
+    return Numbers(values, unclear=with_point)
 
 
-def _spelled(cells: pa.ChunkedArray, missing_words: set[str]) -> Numbers:
+def _spelled(cells: pa.ChunkedArray, expects_unit: bool) -> Numbers:
     """Works on the distinct cells."""
     encoded = cells.dictionary_encode().combine_chunks()
-    text, unit = encoded.dictionary, ""
-    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        text = pc.utf8_normalize(text, "NFKC")
-        text = pc.replace_substring(pc.replace_substring(text, "−", "-"), "’", "'")
-    sample = [cell for cell in text[:200].to_pylist() if looks_numeric(cell)]
-    units = [match[0].strip() for cell in sample if (match := re.search(_UNIT, cell.lstrip("(-")))]
-    if len(set(units)) == 1 and len(units) > max(0.8 * len(sample), 2):
-        unit = units[0]
+    text = _in_ascii(encoded.dictionary)
+    unit = _unit(text, expects_unit)
+    if unit:
         text = pc.utf8_trim_whitespace(pc.replace_substring(text, unit, ""))
-    if pc.any(pc.starts_with(text, "(")).as_py():  # an accountant's negative
+    text = _with_leading_minus(text)
+
+    fits_point = _matching(text, _WITH_POINT)
+    fits_comma = _matching(text, _WITH_COMMA)
+    only_comma = fits_comma & ~fits_point
+    values = np.full(len(text), np.nan)
+    values[fits_point] = _without_separators(text.filter(fits_point), thousands=",")
+    values[only_comma] = _without_separators(text.filter(only_comma), thousands=".")
+    marks = set()
+    if (fits_point & ~fits_comma).any():
+        marks.add(".")
+    if only_comma.any():
+        marks.add(",")
+
+    codes = encoded.indices.fill_null(len(text)).to_numpy()  # one more code for missing
+    return Numbers(
+        values=np.append(values, np.nan)[codes],
+        strays=np.flatnonzero(np.append(~fits_point & ~fits_comma, False)[codes]),
+        unclear=np.flatnonzero(np.append(_matching(text, TWO_READINGS), False)[codes]),
+        marks=marks,
+        unit=unit,
+    )
+
+
+def _matching(text: pa.Array, pattern: str) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(text, pattern))
+
+
+def _in_ascii(text: pa.Array) -> pa.Array:
+    """Full-width digits, narrow spaces and typographic signs as their plain forms."""
+    if pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+        return text
+    text = pc.utf8_normalize(text, "NFKC")
+    return pc.replace_substring(pc.replace_substring(text, "−", "-"), "’", "'")
+
+
+def _unit(text: pa.Array, is_expected: bool) -> str:
+    sample = [cell for cell in text[:UNIT_SAMPLE].to_pylist() if looks_numeric(cell)]
+    matches = (_UNIT.search(cell.strip("()-")) for cell in sample)
+    units = [match[0].strip() for match in matches if match]
+    is_usual = len(units) >= FEWEST_WITH_UNIT and len(units) > UNIT_SHARE * len(sample)
+    return units[0] if len(set(units)) == 1 and (is_usual or is_expected) else ""
+
+
+def _with_leading_minus(text: pa.Array) -> pa.Array:
+    """Accountants write (5), and their programs 5-. Beside 5+ that is a grade or a range."""
+    if pc.any(pc.starts_with(text, "(")).as_py():
         text = pc.replace_substring_regex(text, r"^\((.*)\)$", r"-\1")
+    if pc.any(pc.ends_with(text, "-")).as_py() and not pc.any(pc.ends_with(text, "+")).as_py():
+        text = pc.replace_substring_regex(text, r"^(.*)-$", r"-\1")
+    return text
 
-    def matching(pattern: str) -> np.ndarray:
-        return np.asarray(pc.match_substring_regex(text, pattern))
 
-    point, comma, unclear = matching(_WITH_POINT), matching(_WITH_COMMA), matching(_TWO_READINGS)
-    values = np.full(len(text) + 1, np.nan)
-    for fits, thousands in ((point, ", '"), (comma & ~point, ". '")):
-        digits = text.filter(fits)
-        for sign in thousands:
-            digits = pc.replace_substring(digits, sign, "")
-        values[:-1][fits] = pc.replace_substring(digits, ",", ".").cast(pa.float64())
-    codes = encoded.indices.fill_null(len(text)).to_numpy()
-    strays = np.flatnonzero(np.append(~point & ~comma, False)[codes])
-    marks = {mark for mark, proof in ((".", point & ~comma), (",", comma & ~point)) if proof.any()}
-    unclear_rows = np.flatnonzero(np.append(unclear, False)[codes])
-    return Numbers(values[codes], strays, unclear_rows, marks, missing_words, unit)
+def _without_separators(text: pa.Array, thousands: str) -> pa.Array:
+    for separator in (thousands, " ", "'"):
+        text = pc.replace_substring(text, separator, "")
+    return pc.replace_substring(text, ",", ".").cast(pa.float64())

@@ -1,0 +1,95 @@
+"""Does one column alone tell the class? Then it was probably filled in after the outcome."""
+
+import numpy as np
+
+from bakeoff.data.findings import Finding, quoted
+from bakeoff.data.reading.columns import Parsed
+
+FEWEST_ROWS = 20  # with fewer, a perfect column proves nothing
+SAMPLE_ROWS = 4000
+ROWS_FOR_EACH_VALUE = 4  # with fewer, a value can belong to one class by chance
+
+# Shares of guessing's errors that one column removes. Honest ones, such as a mushroom's odour or
+# an iris's petals, come close to the first.
+SKILL_OF_VALUES = 0.985
+SKILL_OF_A_LOOKALIKE = 0.93  # it has as many values as there are classes
+SKILL_OF_BEING_FILLED = 0.8
+
+FEWEST_FILLED = 30
+NO_COINCIDENCE = 1e-9  # a chance so small that thousands of columns do not reach it
+BELOW_ALL = -1e300  # stands for missing, and can still be averaged
+
+
+class LeakTest:
+    """Judges on a sample in which every class is well present."""
+
+    def __init__(self, labels: np.ndarray) -> None:
+        counts = np.bincount(labels)
+        chance = SAMPLE_ROWS / len(counts) / np.maximum(counts, 1)
+        rng = np.random.default_rng(0)
+        self.rows = rng.permutation(np.flatnonzero(rng.random(len(labels)) < chance[labels]))
+        self.all_labels = labels
+        self.labels = labels[self.rows]
+        self.n_classes = int(np.count_nonzero(counts))
+
+    def recodes(self, parsed: Parsed) -> bool:
+        """Every value recurs and belongs to one class: the target in other words, or finer."""
+        values = parsed.values[self.rows]
+        if parsed.column.kind == "categorical":
+            most_values = len(values) / ROWS_FOR_EACH_VALUE
+        else:
+            most_values = self.n_classes
+        if len(values) < FEWEST_ROWS or len(np.unique(values)) > most_values:
+            return False
+        return _determines(values, self.labels) and _determines(parsed.values, self.all_labels)
+
+    def suspicion(self, parsed: Parsed) -> Finding | None:
+        how = self._how_it_leaks(parsed.values[self.rows])
+        if how is None:
+            return None
+        message = (
+            f"Column {quoted(parsed.column.name)} may leak the answer: {how}. If it is only known "
+            "after the outcome, list it under ignore; if it is fair, under keep."
+        )
+        return Finding("leak", message, parsed.column.name, alarm=True)
+
+    def _how_it_leaks(self, values: np.ndarray) -> str | None:
+        if len(values) < FEWEST_ROWS:
+            return None
+        is_filled = ~np.isnan(values)
+        if not is_filled.all() and self._skill(is_filled.astype(float)) >= SKILL_OF_BEING_FILLED:
+            return "whether it is filled in all but gives away the class"
+        if self._are_of_one_class(is_filled):
+            return "it is filled in for one class only"
+        is_lookalike = len(np.unique(values[is_filled])) == self.n_classes
+        bar = SKILL_OF_A_LOOKALIKE if is_lookalike else SKILL_OF_VALUES
+        if self._skill(np.where(is_filled, values, BELOW_ALL)) >= bar:
+            return "its values alone all but give away the class"
+        return None
+
+    def _are_of_one_class(self, mask: np.ndarray) -> bool:
+        labels = self.labels[mask]
+        if len(labels) < FEWEST_FILLED or (labels != labels[0]).any():
+            return False
+        return bool(np.mean(self.labels == labels[0]) ** len(labels) < NO_COINCIDENCE)
+
+    def _skill(self, values: np.ndarray) -> float:
+        """The share of guessing's errors that go away if each half of the rows takes the class of
+        the nearest value in the other half.
+        """
+        even, odd = slice(0, None, 2), slice(1, None, 2)
+        n_wrong = 0
+        for train, test in ((even, odd), (odd, even)):
+            distinct, codes = np.unique(values[train], return_inverse=True)
+            counts = np.zeros((len(distinct), self.labels.max() + 1), np.int32)
+            np.add.at(counts, (codes, self.labels[train]), 1)
+            midpoints = (distinct[1:] + distinct[:-1]) / 2
+            predicted = counts.argmax(axis=1)[midpoints.searchsorted(values[test])]
+            n_wrong += int(np.count_nonzero(predicted != self.labels[test]))
+        return 1 - n_wrong / (len(self.labels) - np.bincount(self.labels).max())
+
+
+def _determines(values: np.ndarray, labels: np.ndarray) -> bool:
+    """Do all rows with one value have one label?"""
+    _, first_rows, codes = np.unique(values, return_index=True, return_inverse=True)
+    return bool((labels[first_rows][codes] == labels).all())

@@ -1,0 +1,71 @@
+"""Dates and times. New rows come from other times, so a model must not learn from these."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from bakeoff.data.checks.names import words_of
+from bakeoff.data.findings import Finding, left_out
+from bakeoff.data.reading.columns import Parsed
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_FORMS = (
+    r"\d{4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,2}(?!\.?\d)",  # 2024-01-31
+    r"\d{1,2}[-/.] ?\d{1,2}[-/.] ?(\d{4}|\d\d)(?!\.?\d)",  # 31.01.2024, but no version 1.2.3
+    r"(19|20)\d\d[-/][01]\d$",  # 2024-01
+    rf"\d{{1,2}}(st|nd|rd|th|\.)?[ -]{_MONTH},?[ -]\d{{2,4}}",  # 31 Jan 2024
+    rf"{_MONTH} \d{{1,2}}\w*,? \d{{4}}",  # Jan 31, 2024
+    r"\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?$",  # 14:30
+)
+WRITTEN_TIME = re.compile(rf"([a-z]+,? )?({'|'.join(_FORMS)})", re.I)  # a weekday may come first
+SHARE_OF_TIMES = 0.8  # leaves room for "never" and for typing errors
+SAMPLE = 100  # values
+
+# A number is a time only if its name says so and all its values lie where such times do.
+LAST_WORDS = {"time", "date", "stamp", "ts", "at", "created", "updated", "modified"}
+SURE_WORDS = {"timestamp", "datetime", "epoch", "unixtime"}
+UNIX_SECONDS = (3e8, 4e9)  # 1979 to 2096
+UNIX_FRACTIONS = (1, 1e3, 1e6, 1e9)  # seconds to nanoseconds
+SPREADSHEET_DAYS = (25e3, 6e4)  # 1968 to 2064
+PACKED_DATES = (1900_01_01, 2100_12_31)
+FEWEST_UNNAMED_DATES = 10  # distinct. One in 27 numbers of that size is a date by chance
+
+
+def as_time(parsed: Parsed) -> Finding | None:
+    name, levels = parsed.column.name, parsed.column.levels
+    if parsed.column.kind == "numeric":
+        return left_out("time", name, "holds time stamps") if _are_stamps(parsed) else None
+    if are_written_times(levels[:: len(levels) // SAMPLE + 1]):
+        return left_out("time", name, "holds dates or times")
+    return None
+
+
+def are_written_times(words: Sequence[str]) -> bool:
+    n_times = sum(WRITTEN_TIME.match(word) is not None for word in words)
+    return n_times > SHARE_OF_TIMES * len(words)
+
+
+def _are_stamps(parsed: Parsed) -> bool:
+    words = words_of(parsed.column.name) or [""]
+    if words[-2:] == ["to", "date"]:  # a running total
+        return False
+    says_date = words[-1] == "date" or words[:2] == ["date", "of"]
+    says_time = says_date or words[-1] in LAST_WORDS or not SURE_WORDS.isdisjoint(words)
+    least, most = parsed.span
+
+    def lie_within(span: tuple[float, float], scale: float = 1) -> bool:
+        return span[0] * scale <= least and most <= span[1] * scale
+
+    if lie_within(PACKED_DATES):
+        dates = np.unique(parsed.known)
+        return _are_packed_dates(dates) and (says_time or len(dates) >= FEWEST_UNNAMED_DATES)
+    if lie_within(SPREADSHEET_DAYS):
+        return says_date
+    return says_time and any(lie_within(UNIX_SECONDS, scale) for scale in UNIX_FRACTIONS)
+
+
+def _are_packed_dates(numbers: np.ndarray) -> bool:
+    """As in 20240131."""
+    months, days = np.divmod(numbers % 10_000, 100)
+    return bool(np.isin(months, range(1, 13)).all() and np.isin(days, range(1, 32)).all())

@@ -1,0 +1,70 @@
+"""Setting rows aside for one more test: a share, the last ones, or those of another file."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bakeoff.data.checks.copies import find_copies
+from bakeoff.data.checks.holdouts import overlap, shift
+from bakeoff.data.dataset import Dataset
+from bakeoff.data.findings import Finding, counted
+from bakeoff.data.profile import Layout
+from bakeoff.data.reading.matching import read_like
+from bakeoff.data.spec import Holdout
+from bakeoff.data.splits import draw_share
+from bakeoff.data.table import Column, Table, Target
+from bakeoff.errors import BakeoffError
+
+
+def with_holdout(
+    data: Dataset, holdout: Holdout, duplicates: str, layout: Layout, seed: int
+) -> tuple[Dataset, list[Finding]]:
+    table, target, groups = data.table, data.target, data.target.groups
+    label = Column(layout.target, "categorical", tuple(target.classes.tolist()))
+    findings: list[Finding] = []
+    if holdout.path:
+        cells, findings = _read_labelled(Path(holdout.path), table.columns, label, layout)
+        table = Table(table.columns, np.concatenate((table.cells, cells[:, :-1])))
+        target = _extended(target, cells[:, -1].astype(np.int32))
+        groups, _ = find_copies(table, duplicates)
+
+    if holdout.fraction:
+        rng = np.random.default_rng([seed, 1])  # another stream than that of the folds
+        held_out = draw_share(target.labels, target.groups, holdout.fraction, rng)
+    else:
+        held_out = np.arange(len(table)) >= (holdout.first or data.n_rows)
+    if held_out.all() or not held_out.any():
+        raise BakeoffError(
+            f"The holdout leaves no training or no test rows of {len(table):,}; change it."
+        )
+    findings += overlap(groups, held_out) + shift(table, label, target.labels, held_out)
+    return Dataset(table, target, data.n_rows, held_out), findings
+
+
+def _read_labelled(
+    path: Path, columns: tuple[Column, ...], label: Column, layout: Layout
+) -> tuple[np.ndarray, list[Finding]]:
+    """The cells of the rows with a known label, which is their last."""
+    table, noticed = read_like(path, (*columns, label), layout)
+    findings = []
+    for finding in noticed:
+        message = finding.message
+        if finding.column == label.name:
+            message = message.replace("taken as missing", "whose rows are left out")
+        findings.append(replace(finding, message=f"Hold-out file: {message}"))
+    cells = table.cells[~np.isnan(table.cells[:, -1])]
+    if len(cells) < len(table):
+        rows = counted(len(table) - len(cells), "hold-out row")
+        findings.append(Finding("unlabelled", f"Left out {rows} without a known label."))
+    return cells, findings
+
+
+def _extended(target: Target, labels: np.ndarray) -> Target:
+    """Each added row is a group of its own, and counts once."""
+    groups, weights = target.groups, target.weights
+    if groups is not None:
+        groups = np.append(groups, groups.max() + 1 + np.arange(len(labels)))
+    if weights is not None:
+        weights = np.append(weights, np.ones(len(labels)))
+    return Target(np.append(target.labels, labels), target.classes, groups, weights)
