@@ -16,6 +16,7 @@ from bakeoff.models.network.mlp import MLP as MLP
 from bakeoff.models.perceptron import Perceptron as Perceptron
 from bakeoff.models.settings import Settings
 from bakeoff.models.svm.svm import SVM as SVM
+from bakeoff.models.trees.boosting import Boosting as Boosting
 from bakeoff.models.trees.c45 import C45 as C45
 from bakeoff.models.trees.cart import CART as CART
 from bakeoff.models.trees.id3 import ID3 as ID3
@@ -159,6 +160,17 @@ MODELS = {
         slowness=4,
         complexity=1,
         defaults={"logistic": {}},
+    ),
+    "boosting": Entry(
+        Boosting,
+        title="Gradient boosting",
+        how="It adds up hundreds of small trees, each fitted to the errors that those before it "
+        "leave, and stops when rows that it held back gain no more. It finds thresholds and "
+        "interactions by itself, but is too large to read.",
+        theory=Theory("trees·n·(d + c)", "trees·(leaves + c)", "trees·leaves·c"),
+        slowness=7,
+        complexity=8,
+        defaults={"boosting": {}},
     ),
     "blend": Entry(
         Blend,

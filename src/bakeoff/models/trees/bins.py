@@ -54,6 +54,9 @@ class Bins:
         cuts = cuts[: cut_starts[-1]].copy()
         return cls(n_bins, is_categorical, cuts, cut_starts, level_bins, level_starts)
 
+    def of_levels(self, column: int) -> np.ndarray:
+        return self.level_bins[self.level_starts[column] : self.level_starts[column + 1]]
+
     def apply(self, table: Table) -> np.ndarray:
         """(columns, rows) uint8: the bin of each cell."""
         binned = np.empty(table.cells.shape[::-1], np.uint8)
