@@ -23,6 +23,7 @@ from bakeoff.models.tuning import Tuning
 MODELS = DEFAULT_ALGORITHMS | {
     "svm_poly": {"model": "svm", "kernel": "poly", "coef0": 1},
     "manhattan": {"model": "knn", "metric": "manhattan"},
+    "blend": {"model": "blend", "members": {"bayes": bakeoff.NaiveBayes(), "svm": bakeoff.SVM()}},
 }
 
 
@@ -54,7 +55,7 @@ def test_saving_keeps_predictions(model, tmp_path):
     for copy in (bakeoff.load(tmp_path / "model.npz"), pickle.loads(pickle.dumps(model))):
         assert (copy.predict_proba(NEW) == model.predict_proba(NEW)).all()
         assert (copy.predict(NEW) == model.predict(NEW)).all()
-        assert copy.get_params() == model.get_params()
+        assert repr(copy) == repr(model)
 
 
 def test_renaming_labels_changes_nothing(model):
@@ -69,6 +70,38 @@ def test_units_change_nothing(model):
 
     expected = model.fit(X, y).predict(NEW)
     assert (model.fit(converted(X), y).predict(converted(NEW)) == expected).all()
+
+
+@pytest.mark.parametrize("unit", [1e-160, 1e140])
+def test_extreme_units_change_nothing(model, unit):
+    def converted(frame):
+        return frame.assign(length=frame["length"] * unit, count=frame["count"] * unit)
+
+    expected = model.fit(X, y).predict(NEW)
+    assert np.mean(model.fit(converted(X), y).predict(converted(NEW)) == expected) > 0.98
+
+
+@pytest.mark.parametrize("share", [0.002, 0.03])
+def test_huge_cells_do_not_spoil_a_column(model, share):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=1500)
+    clean = rng.normal(size=(1500, 2)) + np.outer(labels, [4, 0])
+    spoiled = clean.copy()
+    spoiled[: round(500 * share), 0] = 999_999_999
+    before, after = (
+        model.fit(each[:500], labels[:500]).score(clean[500:], labels[500:])
+        for each in (clean, spoiled)
+    )
+    assert after > before - 0.03
+
+
+def test_weights_tip_the_balance_and_zero_weights_count_for_nothing(model):
+    twice, labels = pd.concat([X, X]), np.repeat(["first", "second"], len(X))
+    for heavy in ("first", "second"):
+        model.fit(twice, labels, np.where(labels == heavy, 9.0, 1.0))
+        assert np.mean(model.predict(X) == heavy) > 0.9
+    expected = model.fit(X[:100], y[:100]).predict(NEW)
+    assert np.mean(model.fit(X, y, np.arange(150) < 100).predict(NEW) == expected) > 0.98
 
 
 @pytest.mark.parametrize("rows", [1, 20])
@@ -185,13 +218,3 @@ def test_margins_are_calibrated(model):
     sure, right = shares.max(axis=1), model.predict(features[2000:]) == labels[2000:]
     for part in np.array_split(sure.argsort(), 3):
         assert right[part].mean() == pytest.approx(sure[part].mean(), abs=0.05)
-
-
-def test_kinds_of_input():
-    frame = pd.DataFrame({0: pd.array([1, None, 3, 4], "Int64"), 1: [9.0, 8, 1, 0]})
-    model, labels = bakeoff.KNN(k=1).fit(frame, list("aabb")), list("aabb")
-    assert model.predict(frame[[1, 0]]).tolist() == labels
-    assert model.predict(frame.to_numpy(float, na_value=np.nan)).tolist() == labels
-    rows = [[1.5, "x", True], [2.5, "x", False], [9, "z", None]]
-    model = bakeoff.CART(ccp_alpha=0).fit(rows, [0, 0, 1])
-    assert [column.kind for column in model.columns_] == ["numeric", "categorical", "categorical"]

@@ -1,5 +1,6 @@
 """Labels, weights and groups, as Python callers bring them, to a target."""
 
+import sys
 import warnings
 from typing import Any
 
@@ -8,10 +9,6 @@ import numpy as np
 from bakeoff.data.limits import check_limit
 from bakeoff.data.table import Target
 from bakeoff.errors import BakeoffError
-
-
-class DataConversionWarning(UserWarning):
-    """Named as in scikit-learn."""
 
 
 def to_target(
@@ -68,7 +65,8 @@ def _one_column(y: Any, n_rows: int | None) -> Any:
     y = _as_array(y)
     if y.ndim == 2 and y.shape[1] == 1:
         message = "A column-vector y was passed when a 1d array was expected; it is flattened."
-        warnings.warn(message, DataConversionWarning, stacklevel=4)
+        in_scikit_learn = sys.modules.get("sklearn.exceptions")  # its users filter its own class
+        warnings.warn(message, getattr(in_scikit_learn, "DataConversionWarning", UserWarning), stacklevel=4)
         y = np.asarray(y).ravel()
     if y.ndim != 1:
         raise BakeoffError("y must be one label for each row.")

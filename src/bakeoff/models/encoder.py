@@ -1,34 +1,38 @@
 """Columns as coordinates, for the models that need geometry. Learned from training rows alone.
 
-A numeric column is standardised, and a missing cell sits at its mean. A categorical cell becomes a
-*slot*: the position of the 1 in a one-hot row that is seldom built. Missing is a value of its own
-if training had it; a value that training lacked counts as missing.
+A numeric column is standardised, after its far values are drawn in (see `fences`), and a missing
+cell sits at its mean. A categorical cell becomes a *slot*: the position of the 1 in a one-hot row
+that is seldom built. Missing is a value of its own if training had it; a value that training lacked
+counts as missing.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from bakeoff.data.table import Table, Target
 from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.fences import FARTHEST, REACH, Fences, tame
 from bakeoff.models.storable import storable
 from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
 
 MAX_LEVELS = 255  # a column's rarer values count as missing
 NO_SLOT = -1
-FARTHEST = 1e12  # coordinates are cut here, so that their squares fit in float32
 
 
 @storable
 @dataclass(frozen=True, eq=False)
 class Encoder:
     is_number: np.ndarray  # (columns,) bool; the others take slots
-    origin: np.ndarray  # (numbers,)
-    factor: np.ndarray  # (numbers,)
+    origin: np.ndarray  # (numbers,) within the fences, coordinate = (value - origin) * factor
+    factor: np.ndarray
     fill: np.ndarray  # (numbers,) the coordinate of a missing cell
     starts: np.ndarray  # see `level_starts`
     slot_of: np.ndarray  # (levels,) int32
+    middle: np.ndarray | None = None  # (numbers,) the fences, as coordinates; None if unscaled
+    reach: np.ndarray | None = None
 
     @classmethod
     def fit(
@@ -43,30 +47,29 @@ class Encoder:
         """With `ranks`, an ordered column is a number; without, it is categorical."""
         is_number = table.is_kind("numeric", "ordered") if ranks else table.is_kind("numeric")
         one_class = Target(np.zeros(len(table), np.int32), np.zeros(1), weights=weights)
-        _, (mean,), (variance,) = moments(select(table.cells, is_number), one_class)
-        origin = mean if centre else np.zeros_like(mean)
-        factor = np.ones_like(mean)
-        if scale:
-            factor = 1 / np.sqrt(np.where(variance > 0, variance, np.inf))
-
         starts = level_starts(table.n_levels[~is_number])
         counts = level_counts(select(table.cells, ~is_number), starts, one_class)[:, 0]
-        missing = starts[1:] - 1
-        for column in np.flatnonzero(np.diff(starts) > MAX_LEVELS + 1):
-            values = counts[starts[column] : missing[column]]
-            values[np.argsort(-values, kind="stable")[MAX_LEVELS:]] = 0
-            counts[missing[column]] = 1
-        slots = np.where(counts > 0, np.cumsum(counts > 0) - 1, NO_SLOT)
-        slots = np.where(counts > 0, slots, np.repeat(slots[missing], np.diff(starts)))
-        return cls(
-            is_number, origin, factor, (mean - origin) * factor, starts, slots.astype(np.int32)
-        )
+        slot_of = _slots(counts, starts)
+
+        numbers = select(table.cells, is_number)
+        fences = Fences.fit(numbers, REACH if scale else FARTHEST)
+        _, (offset,), (variance,) = moments(numbers, one_class, fences)  # in spreads
+        mean = fences.centre + offset / fences.per_spread
+        origin = mean if centre else np.zeros_like(mean)
+        if not scale:
+            return cls(is_number, origin, np.ones_like(mean), mean - origin, starts, slot_of)
+        per_deviation = 1 / np.sqrt(np.where(variance > 0, variance, np.inf))
+        factor = fences.per_spread * per_deviation
+        middle = (fences.centre - origin) * factor
+        reach = np.where(variance > 0, fences.reach * per_deviation, 1)
+        fill = (mean - origin) * factor
+        return cls(is_number, origin, factor, fill, starts, slot_of, middle, reach)
 
     @property
     def n_numbers(self) -> int:
         return len(self.origin)
 
-    @property
+    @cached_property
     def width(self) -> int:
         """The length of a row in one-hot form."""
         return self.n_numbers + int(self.slot_of.max(initial=NO_SLOT)) + 1
@@ -76,7 +79,9 @@ class Encoder:
         values, codes = select(table.cells, self.is_number), select(table.cells, ~self.is_number)
         numbers, slots = np.empty(values.shape, np.float32), np.empty(codes.shape, np.int32)
         if values.size:
-            _standardise(values, self.origin, self.factor, self.fill, numbers)
+            middle = np.zeros(self.n_numbers) if self.middle is None else self.middle
+            reach = np.full(self.n_numbers, FARTHEST) if self.reach is None else self.reach
+            _standardise(values, self.origin, self.factor, middle, reach, self.fill, numbers)
         if codes.size:
             _look_up(codes, self.starts, self.slot_of, slots)
         return numbers, slots
@@ -90,16 +95,32 @@ class Encoder:
         return matrix
 
 
+def _slots(counts: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Each level's slot: its own if training had it, and else that of its column's missing."""
+    has_own, missing = counts > 0, starts[1:] - 1
+    for column in np.flatnonzero(np.diff(starts) > MAX_LEVELS + 1):
+        commonest_first = np.argsort(-counts[starts[column] : missing[column]], kind="stable")
+        has_own[starts[column] + commonest_first[MAX_LEVELS:]] = False
+        has_own[missing[column]] = True
+    slots = np.where(has_own, np.cumsum(has_own) - 1, NO_SLOT)
+    return np.where(has_own, slots, np.repeat(slots[missing], np.diff(starts))).astype(np.int32)
+
+
 @kernel
 def _standardise(
-    values: np.ndarray, origin: np.ndarray, factor: np.ndarray, fill: np.ndarray, out: np.ndarray
+    values: np.ndarray,
+    origin: np.ndarray,
+    factor: np.ndarray,
+    middle: np.ndarray,
+    reach: np.ndarray,
+    fill: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     for row in range(len(values)):
         for column in range(len(origin)):
             value = (values[row, column] - origin[column]) * factor[column]
-            value = value if value == value else fill[column]
-            value = value if value < FARTHEST else FARTHEST
-            out[row, column] = value if value > -FARTHEST else -FARTHEST
+            value = middle[column] + tame(value - middle[column], reach[column])
+            out[row, column] = fill[column] if np.isnan(value) else value
 
 
 @kernel

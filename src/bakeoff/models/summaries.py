@@ -1,23 +1,37 @@
 """Per-class summaries of columns, in one pass over the rows. Missing cells are skipped."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from bakeoff.data.table import Target
 from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.fences import Fences, tamed
 
 
-def moments(numbers: np.ndarray, target: Target) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Count, mean and variance, each (classes, columns)."""
-    # Measuring from a value of the column keeps large offsets exact, and a constant's variance 0.
-    origin = numbers[0].copy()
-    if (unknown := np.isnan(origin)).any():
-        origin[unknown] = np.nan_to_num(np.fmin.reduce(numbers[:, unknown]))
+class Moments(NamedTuple):
+    """Each is (classes, columns), or (columns,) once pooled."""
+
+    count: np.ndarray
+    mean: np.ndarray
+    variance: np.ndarray
+
+    def pooled(self) -> "Moments":
+        """Of all classes together."""
+        count = self.count.sum(axis=0)
+        share = self.count / np.where(count > 0, count, 1)
+        mean = (share * self.mean).sum(axis=0)
+        return Moments(count, mean, (share * (self.variance + (self.mean - mean) ** 2)).sum(axis=0))
+
+
+def moments(numbers: np.ndarray, target: Target, fences: Fences) -> Moments:
+    """Of `fences.apply(numbers)`. The median is a cell, so a constant's variance is exactly 0."""
     count, total, squares = np.zeros((3, target.n_classes, numbers.shape[1]))
     if numbers.size:
-        _add_moments(numbers, target.labels, target.row_weights(), origin, count, total, squares)
+        _add_powers(numbers, target.labels, target.row_weights(), fences, count, total, squares)
     divisor = np.where(count > 0, count, 1)
     mean = total / divisor
-    return count, origin + mean, np.maximum(squares / divisor - mean**2, 0)
+    return Moments(count, mean, np.maximum(squares / divisor - mean**2, 0))
 
 
 def level_starts(n_levels: np.ndarray) -> np.ndarray:
@@ -46,19 +60,19 @@ def level_index(code: float, starts: np.ndarray, column: int) -> int:
 
 
 @kernel
-def _add_moments(
+def _add_powers(
     numbers: np.ndarray,
     y: np.ndarray,
     weights: np.ndarray,
-    origin: np.ndarray,
+    fences: Fences,
     count: np.ndarray,
     total: np.ndarray,
     squares: np.ndarray,
 ) -> None:
     for row in range(len(numbers)):
         label, weight = np.uint32(y[row]), weights[row]
-        for column in range(len(origin)):
-            value = numbers[row, column] - origin[column]
+        for column in range(numbers.shape[1]):
+            value = tamed(fences, column, numbers[row, column])
             known = not np.isnan(value)
             value = value if known else 0.0
             count[label, column] += weight if known else 0.0

@@ -24,6 +24,8 @@ def from_format_1(learned: dict[str, Any], costs: np.ndarray | None) -> dict[str
     """Format 1 kept a study's costs beside the model, not in it."""
     learned = learned | {"costs_": costs}
     learned.pop("tuning_scores_", None)
+    if "log_prior_" in learned:  # naive Bayes
+        learned["fences_"] = None
     if "matrix_" in learned:  # a guest
         learned["weights_"] = None
     if (sharpness := learned.pop("sharpness_", None)) is not None:

@@ -29,8 +29,8 @@ class Step(NamedTuple):
 
 def minimise(
     objective: Objective, point: np.ndarray, tol: float, max_steps: int
-) -> tuple[np.ndarray, bool]:
-    """The best point, and whether it converged."""
+) -> tuple[np.ndarray, int]:
+    """The best point, and the steps that it took: `max_steps` only if it did not converge."""
     value, gradient = objective.value_and_gradient(point)
     steps: deque[Step] = deque(maxlen=MEMORY)
     for count in range(max_steps):
@@ -39,19 +39,19 @@ def minimise(
         direction = -two_loop_recursion(gradient, steps, precondition)
         promised = -np.vdot(gradient, direction)
         if promised <= tol * value:
-            return point, True
+            return point, count
         length = 1.0
         new_value, new_gradient = objective.value_and_gradient(point + direction)
         while new_value > value - SUFFICIENT * length * promised:
             if length < SHORTEST or length * promised <= tol * value:
-                return point, True
+                return point, count
             length /= 3
             new_value, new_gradient = objective.value_and_gradient(point + length * direction)
         move, change = length * direction, new_gradient - gradient
         if (curvature := float(np.vdot(move, change))) > 0:
             steps.append(Step(move, change, curvature))
         point, value, gradient = point + move, new_value, new_gradient
-    return point, False
+    return point, max_steps
 
 
 def two_loop_recursion(

@@ -71,7 +71,8 @@ class Logistic(Classifier):
         solutions = []
         for C in Cs:
             objective = LogLoss(inputs, target, float(C))
-            weights, self.converged_ = minimise(objective, weights, tol, self.max_iter)
+            weights, n_steps = minimise(objective, weights, tol, self.max_iter)
+            self.n_iter_, self.converged_ = max(n_steps, 1), n_steps < self.max_iter
             solutions.append(weights)
         return solutions
 

@@ -1,0 +1,101 @@
+"""Robust scaling: no few cells, however far out, and no unit, however small, can spoil a column.
+
+A column's *spread* is the upper quartile of its cells' distances from the median, of those that are
+not on it; for a normal distribution that is 1.15 standard deviations. Within `reach` spreads of the
+median, values stay as they are. Beyond, they keep their order but are drawn in, so that none gets
+farther than twice as far.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.storable import storable
+
+REACH = 5.0  # spreads; nearly six standard deviations, so a bell-shaped column is not touched
+SAMPLE = 128  # cells of each column, from which its median and its spread are taken
+FARTHEST = 1e12  # spreads; the square of this still fits in float32
+LEAST_SPREAD = 1e-300  # so that its inverse is finite
+
+
+@storable
+class Fences(NamedTuple):
+    centre: np.ndarray  # (columns,)
+    per_spread: np.ndarray
+    reach: np.ndarray  # in spreads
+
+    @classmethod
+    def fit(cls, numbers: np.ndarray, reach: float = REACH) -> "Fences":
+        width = numbers.shape[1]
+        centre = _quantiles(numbers, np.full(width, np.nan), 0.5, default=0.0)
+        spread = _quantiles(numbers, centre, 0.75, default=1.0)
+        return cls(centre, 1 / np.maximum(spread, LEAST_SPREAD), np.full(width, reach))
+
+    def apply(self, numbers: np.ndarray) -> np.ndarray:
+        """In spreads from the median, drawn in."""
+        result = np.empty(numbers.shape)
+        _tame_all(self, numbers, result)
+        return result
+
+
+@kernel
+def tame(value: float, reach: float) -> float:
+    """An excess e over the reach r counts as e r / (e + r). NaN stays NaN."""
+    value = FARTHEST if value > FARTHEST else value
+    value = -FARTHEST if value < -FARTHEST else value
+    inside = reach if value > reach else value
+    inside = -reach if inside < -reach else inside
+    excess = value - inside
+    return inside + excess * reach / (abs(excess) + reach)
+
+
+@kernel
+def tamed(fences: Fences, column: int, value: float) -> float:
+    return tame((value - fences.centre[column]) * fences.per_spread[column], fences.reach[column])
+
+
+def _quantiles(numbers: np.ndarray, centre: np.ndarray, level: float, default: float) -> np.ndarray:
+    """Of each column's values or, where it has a centre, of their distances from it but 0."""
+    samples, sizes = np.full((len(centre), SAMPLE), np.inf), np.zeros(len(centre), np.int64)
+    if numbers.size:
+        _gather(numbers, centre, samples, sizes, np.arange(len(centre)))
+    samples.sort(axis=1)
+    found = samples[np.arange(len(centre)), (level * (sizes - 1)).astype(int)]
+    return np.where(sizes > 0, found, default)
+
+
+@kernel
+def _gather(
+    numbers: np.ndarray,
+    centre: np.ndarray,
+    samples: np.ndarray,
+    sizes: np.ndarray,
+    wanting: np.ndarray,
+) -> None:
+    """Sweeps over evenly spaced rows until no column is left in `wanting` a full sample."""
+    n_wanting = len(wanting)
+    stride = max(len(numbers) // SAMPLE, 1)
+    for start in range(stride):
+        for row in range(start, len(numbers), stride):
+            for column in wanting[:n_wanting]:
+                value, size = numbers[row, column], sizes[column]
+                if value != centre[column] and not np.isnan(value) and size < SAMPLE:
+                    has_centre = not np.isnan(centre[column])
+                    samples[column, size] = abs(value - centre[column]) if has_centre else value
+                    sizes[column] += 1
+        n_left = 0
+        for column in wanting[:n_wanting]:
+            if sizes[column] < SAMPLE:
+                wanting[n_left] = column
+                n_left += 1
+        n_wanting = n_left
+        if n_wanting == 0:
+            return
+
+
+@kernel
+def _tame_all(fences: Fences, numbers: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(numbers)):
+        for column in range(numbers.shape[1]):
+            out[row, column] = tamed(fences, column, numbers[row, column])
