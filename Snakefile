@@ -3,35 +3,40 @@
 from snakemake.utils import min_version
 
 from bakeoff.pipeline.session import open_session
+from bakeoff.report.files import FIGURE_INDEX, FIGURES, TREE_FILES
 
 min_version("9.27")
 
 # The study is read by bakeoff, not by `configfile:`, which would merge the default study into a
 # user's and read labels such as `yes` or `010` as other things.
-plan = open_session(workflow)
+session = open_session(workflow, config)
+plan = session.plan
+tasks = session.tasks
 
 
 wildcard_constraints:
     dataset=r"[\w-]+",
     algorithm=r"[\w-]+",
     part=r"\d+",
+    parts=r"\d+",
+
+
+resource_scopes:
+    slots="local",
 
 
 rule all:
     input:
-        plan.report,
-        plan.algorithm_results,
+        plan.path("report.md"),
     localrule: True
 
 
+# Each rule hands `params.task` to a warm worker, which runs the script of the rule's name from
+# workflow/scripts. Its `receipt` records what its other outputs were made from.
 include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/report.smk"
 
 
-onstart:
-    plan.start()
-
-
 onsuccess:
-    plan.exit_if_any_failed()
+    session.exit_if_any_failed()

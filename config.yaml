@@ -3,6 +3,7 @@
 seed: 0                 # decides the folds, the simulation and every model's random draws
 results: results        # the output folder
 metric: auto            # cost if there are costs, balanced_accuracy if very unbalanced, else accuracy
+sample_rows: auto       # the most rows that a slow, quadratic model learns from; or a number, or all
 time_limit: 3600        # seconds for any one job of an algorithm
 
 cv:
@@ -38,15 +39,10 @@ datasets:
       negative: {positive: 0.4}
     algorithms: [naive_bayes]  # a subset for this data set
 
-# These are the ten that a study gets if it lists none. A setting given as a list is tuned.
-algorithms:
-  majority: {model: majority}
-  naive_bayes: {model: naive_bayes}
-  id3: {model: id3}
-  c45: {model: c45}
-  cart: {model: cart}   # tunes its pruning, ccp_alpha
-  mlp: {model: mlp, epochs: [5, 20, 100]}
-  svm_linear: {model: svm, kernel: linear, C: [0.01, 0.1, 1, 10]}
-  svm_rbf: {model: svm, kernel: rbf, C: [1, 10, 100], relative_gamma: [0.25, 1, 4]}
-  perceptron: {model: perceptron}
-  knn: {model: knn}     # tunes k
+# A study that lists no algorithms gets all of bakeoff's. To choose or change them:
+# algorithms:
+#   majority:           # one of bakeoff's needs only its name
+#   cart:
+#   svm_rbf: {C: [1, 10]}               # and the settings that differ; a list is tuned
+#   wide_net: {model: mlp, units: 256}
+#   blend: {members: [cart, svm_rbf]}

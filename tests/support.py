@@ -82,8 +82,8 @@ def write_study(folder, algorithms, datasets=None, **settings):
     Path(folder, "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
 
 
-def snakemake(folder, *arguments, root=ROOT, cores=2, **options):
-    snakefile = ["--snakefile", root / "Snakefile", "--cores", cores]
+def snakemake(folder, *arguments, cores=2, **options):
+    snakefile = ["--snakefile", ROOT / "Snakefile", "--cores", cores]
     return run(
         "snakemake", *arguments, *snakefile, "--configfile", "study.yaml", cwd=folder, **options
     )

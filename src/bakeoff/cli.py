@@ -11,9 +11,10 @@ import typer
 from typer import Argument, Option
 
 from bakeoff.errors import BakeoffError, suggest
-from bakeoff.files import read_json, require_file
+from bakeoff.files import as_typed, require_file, table_name
 
 if TYPE_CHECKING:
+    from bakeoff.config import Study
     from bakeoff.data.profile import Profile
 
 app = typer.Typer(
@@ -25,7 +26,11 @@ app = typer.Typer(
 )
 Source = Annotated[
     Path,
-    Argument(metavar="FILE", help="A table (delimited text, ARFF, XLSX, Parquet) or a study.yaml."),
+    Argument(
+        metavar="FILE",
+        help="A table (delimited text, ARFF, JSON, a workbook or Parquet, packed or not) "
+        "or a study.yaml.",
+    ),
 ]
 Target = Annotated[
     str | None,
@@ -40,7 +45,7 @@ def run(
     source: Source,
     target: Target = None,
     algorithms: Annotated[
-        str | None, Option(metavar="A,B", help="Run only these. Default: all ten.")
+        str | None, Option(metavar="A,B", help="Run only these. Default: all.")
     ] = None,
     folds: Annotated[int | None, Option(help="Folds of the cross-validation. Default: 10.")] = None,
     repeats: Annotated[
@@ -55,17 +60,27 @@ def run(
     ] = None,
 ) -> None:
     """Compare the classifiers on a table and write a report."""
-    from bakeoff.pipeline.launch import launch
+    from bakeoff.pipeline.workers import SCHEDULING, Workers
 
-    study = _study(source, target, algorithms, {"folds": folds, "repeats": repeats})
-    study.results = str(out or study.results)
     typed = {"--target": target, "--algorithms": algorithms, "--folds": folds, "--repeats": repeats}
-    options = [str(word) for pair in typed.items() if pair[1] is not None for word in pair]
-    went_well = launch(study, shlex.join(["bakeoff", "run", source.name, *options]), cores, profile)
-    for name, verdict in read_json(Path(study.results, "summary.json"))["datasets"].items():
-        print(f"\n{name}", *(f"  {line}" for line in verdict["verdict"]), sep="\n")
-    print(f"\nReport: {Path(study.results, 'report.md')}")
-    raise typer.Exit(0 if went_well else 1)
+    command = ["bakeoff", "run", as_typed(source)]
+    for option, value in typed.items():
+        if value is not None:
+            command += [option, str(value)]
+    with Workers.start() as workers:  # they warm up while this process does its own imports
+        workers.warm(SCHEDULING)
+        from bakeoff.pipeline.closing import closing_lines
+        from bakeoff.pipeline.launch import launch
+        from bakeoff.pipeline.progress import show_progress
+
+        study = _study(source, target, algorithms, folds=folds, repeats=repeats)
+        study.results = str(out or study.results)
+        with show_progress() as show:
+            failures = launch(study, shlex.join(command), cores, profile, show, workers)
+    for failure in failures:
+        print(f"Error: {failure}", file=sys.stderr)
+    print(*closing_lines(Path(study.results)), sep="\n")
+    raise typer.Exit(1 if failures else 0)
 
 
 @app.command()
@@ -77,7 +92,8 @@ def inspect(
     """Show how a table is read and what the checks find. Trains nothing."""
     from bakeoff.data.prepare import prepare
 
-    study, profiles = _study(source, target), {}
+    study = _study(source, target)
+    profiles = {}
     for name, dataset in study.datasets.items():
         if dataset.url:
             raise BakeoffError(f"{name} is a download; run the study, then read its dataset.json.")
@@ -119,34 +135,42 @@ def init(
     print(f"Wrote {' and '.join(write_starter(table, target))}. Next: bakeoff run study.yaml")
 
 
-def _study(
-    source: Path, target: str | None, only: str | None = None, cv: dict[str, Any] | None = None
-) -> Any:
-    """The study for a file or a study file, with the options applied."""
+def _study(source: Path, target: str | None, only: str | None = None, **cv: int | None) -> "Study":
+    """The study for a table or a study file, with the options applied."""
     from bakeoff.config import read_study, validate
-    from bakeoff.models.registry import DEFAULT_ALGORITHMS
 
     require_file(source)
     if source.suffix.lower() in (".yaml", ".yml"):
         study = validate(read_study(source))
     else:
-        name = Path(source.name.removesuffix(".gz")).stem
-        study = validate({"datasets": {name: {"path": str(source.absolute())}}})
+        study = validate({"datasets": {table_name(source): {"path": str(source.absolute())}}})
     content = study.model_dump()
-    content["cv"] |= {key: value for key, value in (cv or {}).items() if value is not None}
-    for dataset in content["datasets"].values():
-        dataset |= {"target": target} if target is not None else {}
+    content["cv"] |= {key: value for key, value in cv.items() if value is not None}
+    if target is not None:
+        for dataset in content["datasets"].values():
+            dataset["target"] = target
     if only is not None:
-        known = DEFAULT_ALGORITHMS | content["algorithms"]
-        names = [name.strip() for name in only.split(",")]
-        for unknown in (name for name in names if name not in known):
-            raise BakeoffError(f"There is no algorithm {unknown!r}; {suggest(unknown, known)}")
-        content["algorithms"] = {name: known[name] for name in names}
-        for name, dataset in list(content["datasets"].items()):
-            dataset["algorithms"] = [a for a in names if a in (dataset["algorithms"] or names)]
-            if not dataset["algorithms"]:
-                del content["datasets"][name]
+        _keep_only([name.strip() for name in only.split(",")], content)
     return validate(content)
+
+
+def _keep_only(names: list[str], study: dict[str, Any]) -> None:
+    """Cut a study's content down to these algorithms, and the data sets that have one of them."""
+    from bakeoff.models.registry import DEFAULT_ALGORITHMS
+
+    known = DEFAULT_ALGORITHMS | study["algorithms"]
+    for name in names:
+        if name not in known:
+            raise BakeoffError(f"There is no algorithm {name!r}; {suggest(name, known)}")
+        for member in known[name].get("members") or []:
+            if member not in names:
+                raise BakeoffError(f"{name} combines {member}; add that to --algorithms.")
+    study["algorithms"] = {name: known[name] for name in names}
+    for dataset_name, dataset in list(study["datasets"].items()):
+        allowed = dataset["algorithms"] or names
+        dataset["algorithms"] = [name for name in names if name in allowed]
+        if not dataset["algorithms"]:
+            del study["datasets"][dataset_name]
 
 
 def _describe(name: str, profile: "Profile") -> str:

@@ -13,12 +13,18 @@ def now() -> float:
     return time.perf_counter() - _seconds_paused
 
 
-def limit(seconds: float) -> None:
-    """Have the operating system end this process, even inside a kernel, after so long."""
+@contextmanager
+def limited(seconds: float | None) -> Iterator[None]:
+    """The operating system ends this process, even inside a kernel, if the block takes so long."""
     global _is_limited
     _is_limited = True
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds or 0)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        _is_limited = False
 
 
 @contextmanager

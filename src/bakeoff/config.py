@@ -1,20 +1,25 @@
 """A study: its settings, their defaults, and the checks made when it is loaded."""
 
 import re
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, get_args, get_origin
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
 
-from bakeoff.data.spec import DataSpec, Gaussian, Holdout, Simulation, Strict
+from bakeoff.data.spec import DataSpec, Strict
 from bakeoff.errors import BakeoffError, suggest
 from bakeoff.evaluation.request import AskedMetric, Costs, CrossValidation, Decision, RowBound
-from bakeoff.models.registry import DEFAULT_ALGORITHMS, MODELS, build
+from bakeoff.models.registry import DEFAULT_ALGORITHMS, MODELS, Entry, build, entry_of
+from bakeoff.study_file import read_study as read_study
 
 RESERVED = ("summary", "study", "logs", "figures", "download")
+FILE_NAME = re.compile(r"\w[\w-]{0,59}")
+WORDS = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None}
+UNION_BRANCH = re.compile(r"constrained-|literal\[")  # how Pydantic's errors name one
 Seconds = Annotated[float, Field(gt=0, le=1e8)]
+Names = Annotated[list[str], Field(min_length=1)]
 
 
 class Algorithm(BaseModel):
@@ -24,6 +29,15 @@ class Algorithm(BaseModel):
     model: str
     decision: Decision = "min_risk"  # matters with costs, or a metric that weighs classes
     time_limit: Seconds | None = None
+    members: Names | None = None  # of a blend
+
+    @property
+    def entry(self) -> Entry:
+        return entry_of(self.model)
+
+    @property
+    def is_blend(self) -> bool:
+        return self.entry.combines_others
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -33,17 +47,20 @@ class Algorithm(BaseModel):
     def _check(self) -> Self:
         if self.model in MODELS:
             known = [*build(self.model, {}).get_params(), *type(self).model_fields]
-            for name in sorted(set(self.settings) - set(known)):
-                raise BakeoffError(f"unknown key {name!r}; {suggest(name, known)}")
+            for name in self.settings:
+                if name not in known:
+                    raise BakeoffError(f"unknown key {name!r}; {suggest(name, known)}")
         elif "." not in self.model:
             raise BakeoffError(f"unknown model {self.model!r}; {suggest(self.model, MODELS)}")
+        if self.members and not self.is_blend:
+            raise BakeoffError("only a blend has members; remove them")
         build(self.model, self.settings).check_settings()
         return self
 
 
 class DataSet(DataSpec):
     costs: Costs | None = None
-    algorithms: Annotated[list[str], Field(min_length=1)] | None = None
+    algorithms: Names | None = None
     metric: AskedMetric | None = None
     credit: str | None = None
 
@@ -61,123 +78,133 @@ class Study(Strict):
     @field_validator("algorithms", mode="before")
     @classmethod
     def _with_defaults(cls, given: Any) -> Any:
-        """A default algorithm needs only its name, and the settings that differ."""
         if isinstance(given, list):
             given = dict.fromkeys(map(str, given))
         if not isinstance(given, dict):
             return given
-        entries = {}
-        for name, entry in (given or dict.fromkeys(DEFAULT_ALGORITHMS)).items():
-            entries[name] = entry = entry or {}
-            if isinstance(entry, dict) and "model" not in entry:
-                if name not in DEFAULT_ALGORITHMS:
-                    advice = suggest(name, DEFAULT_ALGORITHMS)
-                    raise BakeoffError(
-                        f"{name!r} is no default algorithm and has no model; {advice}"
-                    )
-                entries[name] = DEFAULT_ALGORITHMS[name] | entry
-                if "gamma" in entry and "relative_gamma" not in entry:
-                    entries[name].pop("relative_gamma", None)
-        return entries
+        entries = given or dict.fromkeys(DEFAULT_ALGORITHMS)
+        return {name: _filled_in(name, entry or {}) for name, entry in entries.items()}
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_names(self) -> Self:
         for name in self.algorithms:
-            if not re.fullmatch(r"\w[\w-]{0,59}", name) or name.lower() in RESERVED:
+            if not FILE_NAME.fullmatch(name) or name.lower() in RESERVED:
                 raise BakeoffError(f"{name!r} cannot name an algorithm's file; choose a plain word")
-        for names in (list(self.algorithms), [folder_name(name) for name in self.datasets]):
-            folded = [name.casefold() for name in names]
-            if twins := [name for name in names if folded.count(name.casefold()) > 1]:
-                raise BakeoffError(
-                    f"two entries would share the file name {twins[0]!r}; rename one"
-                )
+        _require_distinct(self.algorithms)
+        _require_distinct(map(folder_name, self.datasets))
+        return self
+
+    @model_validator(mode="after")
+    def _check_datasets(self) -> Self:
         for name, dataset in self.datasets.items():
-            for unknown in sorted(set(dataset.algorithms or ()) - set(self.algorithms)):
-                advice = suggest(unknown, self.algorithms)
-                raise BakeoffError(
-                    f"data set {name!r} lists the unknown algorithm {unknown!r}; {advice}"
-                )
+            _require_known(dataset.algorithms or [], self.algorithms, f"data set {name!r} lists")
             if (dataset.metric or self.metric) == "cost" and not dataset.costs:
                 raise BakeoffError(f"data set {name!r} is ranked by cost; give it costs")
+        return self
+
+    @model_validator(mode="after")
+    def _check_blends(self) -> Self:
+        for name, algorithm in self.algorithms.items():
+            _require_known(algorithm.members or [], self.algorithms, f"{name!r} lists")
+            if any(self.algorithms[member].is_blend for member in algorithm.members or []):
+                raise BakeoffError(f"{name!r} has a blend among its members; list single models")
+        for dataset in self.datasets:
+            for name in self.algorithms_of(dataset):
+                if self.algorithms[name].is_blend and not self.members_of(name, dataset):
+                    raise BakeoffError(
+                        f"{name!r} has nothing to combine on {dataset!r}; run its members too"
+                    )
         return self
 
     def algorithms_of(self, dataset: str) -> list[str]:
         subset = self.datasets[dataset].algorithms
         return [name for name in self.algorithms if subset is None or name in subset]
 
+    def members_of(self, algorithm: str, dataset: str) -> list[str]:
+        """The algorithms that a blend combines on a data set. Any other algorithm has none."""
+        blend = self.algorithms[algorithm]
+        if not blend.is_blend:
+            return []
+        if blend.members:
+            return [name for name in self.algorithms_of(dataset) if name in blend.members]
+        entries = {name: self.algorithms[name].entry for name in self.algorithms_of(dataset)}
+        return [
+            name
+            for name, entry in entries.items()
+            if not entry.is_baseline and not entry.combines_others
+        ]
+
+
+def _filled_in(name: str, given: Any) -> Any:
+    """A default algorithm needs only its name, and the settings that differ."""
+    if not isinstance(given, dict) or "model" in given:
+        return given
+    if name not in DEFAULT_ALGORITHMS:
+        advice = suggest(name, DEFAULT_ALGORITHMS)
+        raise BakeoffError(f"{name!r} is no default algorithm and has no model; {advice}")
+    defaults = dict(DEFAULT_ALGORITHMS[name])
+    if "gamma" in given:  # the two say the same thing
+        defaults.pop("relative_gamma", None)
+    return defaults | given
+
+
+def _require_distinct(names: Iterable[str]) -> None:
+    """Also on a file system that ignores case."""
+    seen = set()
+    for name in names:
+        if name.casefold() in seen:
+            raise BakeoffError(f"two entries would share the file name {name!r}; rename one")
+        seen.add(name.casefold())
+
+
+def _require_known(names: Iterable[str], known: Collection[str], who_lists: str) -> None:
+    for name in names:
+        if name not in known:
+            advice = suggest(name, known)
+            raise BakeoffError(f"{who_lists} the unknown algorithm {name!r}; {advice}")
+
 
 def folder_name(dataset: str) -> str:
     return re.sub(r"[^\w-]", "_", dataset)[:60] or "_"
-
-
-def read_study(path: Path) -> dict[str, Any]:
-    """A study file's content, all text, with its data files found."""
-    try:
-        content = yaml.load(path.read_bytes(), _TextLoader)
-    except OSError as error:
-        raise BakeoffError(f"Cannot read {path} ({error.strerror}); check the path.") from error
-    except yaml.YAMLError as error:
-        raise BakeoffError(
-            f"{path} is not valid YAML ({' '.join(str(error).split())}); mend it."
-        ) from error
-    if not isinstance(content, dict):
-        raise BakeoffError(f"{path} is no study; `bakeoff init` writes one to start from.")
-    datasets = content.get("datasets")
-    for dataset in datasets.values() if isinstance(datasets, dict) else ():
-        for owner in (dataset, dataset.get("holdout")) if isinstance(dataset, dict) else ():
-            if isinstance(owner, dict) and isinstance(owner.get("path"), str):
-                # Beside the study file, or else in the working folder.
-                given = Path(owner["path"]).expanduser()
-                beside = path.parent / given
-                owner["path"] = str((beside if beside.exists() else given).absolute())
-    return content
 
 
 def validate(content: dict[str, Any]) -> Study:
     try:
         return Study.model_validate(content)
     except ValidationError as errors:
-        error = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        keys = [
-            str(key) for key in error["loc"] if not re.match(r"constrained-|literal\[", str(key))
-        ]
-        if error["type"] == "extra_forbidden":
-            cause = f"unknown key {keys[-1]!r}; {suggest(keys[-1], _keys_beside(keys))}"
-            keys.pop()
-        elif error["type"] == "value_error":
-            cause = error["msg"].removeprefix("Value error, ")
-        elif error["type"] == "missing":
-            cause = "this key is needed; add it"
-        else:
-            cause = f"{error['msg'].replace('Input', 'it', 1)}, not {str(error['input'])[:40]!r}"
-        place = f"In the study, at {'.'.join(keys)}" if keys else "In the study"
-        raise BakeoffError(f"{place}: {cause}{'' if cause[-1] in '.?' else '.'}") from None
+        raise BakeoffError(_explain(errors.errors())) from None
 
 
-def _keys_beside(keys: list[str]) -> list[str]:
-    by_depth: dict[int, Any] = {1: Study, 2: CrossValidation, 3: DataSet, 6: Gaussian}
-    owner = by_depth.get(len(keys)) or (Holdout if keys[2] == "holdout" else Simulation)
-    return list(owner.model_fields)
+def _explain(errors: list[ErrorDetails]) -> str:
+    """One sentence. A misspelt key comes first, since it may be the cause of the others."""
+    error = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
+    keys = [str(key) for key in error["loc"] if not UNION_BRANCH.match(str(key))]
+    if error["type"] == "extra_forbidden":
+        unknown = keys.pop()
+        cause = f"unknown key {unknown!r}; {suggest(unknown, _fields_at(Study, keys))}"
+    elif error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+    elif error["type"] == "missing":
+        cause = "this key is needed; add it"
+    else:
+        cause = f"{error['msg'].replace('Input', 'it', 1)}, not {str(error['input'])[:40]!r}"
+    place = f"In the study, at {'.'.join(keys)}" if keys else "In the study"
+    return f"{place}: {cause}" if cause.endswith((".", "?")) else f"{place}: {cause}."
 
 
-class _TextLoader(yaml.BaseLoader):
-    """Keeps `010`, `yes` and `1e-3` as typed, reads no value as None, and refuses twin keys."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        names = [key.value for key, _ in node.value]
-        for key, value in node.value:
-            if names.count(key.value) > 1:
-                raise yaml.MarkedYAMLError(
-                    problem=f"{key.value!r} is given twice", problem_mark=key.start_mark
-                )
-            if value.value in ("", "~", "null") and not value.style:
-                mapping[key.value] = None
-        return mapping
+def _fields_at(kind: Any, keys: list[str]) -> list[str]:
+    """The fields of the model that these keys lead to."""
+    if get_origin(kind) is dict:
+        return _fields_at(get_args(kind)[1], keys[1:])
+    if get_origin(kind):  # annotated or optional
+        return _fields_at(get_args(kind)[0], keys)
+    if keys:
+        return _fields_at(kind.model_fields[keys[0]].annotation, keys[1:])
+    return list(kind.model_fields)
 
 
 def _typed(value: Any) -> Any:
-    """A model's setting, from text to what it spells."""
+    """A model's setting, from text to what it spells. Pydantic would take 1.0 for the integer 1."""
     if isinstance(value, dict):
         return {key: _typed(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -188,5 +215,6 @@ def _typed(value: Any) -> Any:
         for kind in (int, float):
             with suppress(ValueError):
                 return kind(value)
-    words = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None}
-    return None if value == "None" else words.get(value.lower(), value)
+    if value == "None":
+        return None
+    return WORDS.get(value.lower(), value)

@@ -11,7 +11,12 @@ from typing import Any
 from bakeoff.errors import BakeoffError
 
 FORMAT = 2  # of results and saved models
+ARCHIVES = (".gz", ".zip", ".bz2", ".xz")
 PathLike = str | os.PathLike[str]
+
+
+class CannotWriteError(BakeoffError):
+    """A fault of the disk or the folder, and not of what was to be written."""
 
 
 @contextmanager
@@ -24,7 +29,7 @@ def atomic(path: PathLike) -> Iterator[Path]:
         yield scratch
         scratch.replace(path)
     except OSError as error:
-        raise BakeoffError(
+        raise CannotWriteError(
             f"Cannot write {path} ({error.strerror or error}); "
             "free some space or choose another folder."
         ) from error
@@ -45,6 +50,24 @@ def write_json(path: PathLike, content: Any) -> None:
 def require_file(path: Path) -> None:
     if not path.is_file():
         raise BakeoffError(f"There is no file {path}; check the path.")
+
+
+def printable(text: str) -> str:
+    """A file's name may hold bytes that are no text; JSON and reports cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def table_name(path: Path) -> str:
+    """The name of the data set in this file."""
+    packed = path.suffix.lower() in ARCHIVES
+    return printable(path.with_suffix("").stem if packed else path.stem)
+
+
+def as_typed(path: Path) -> str:
+    """A path for a command in a report, which must not show folders outside the working one."""
+    if not path.is_absolute():
+        return str(path)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
 
 
 def read_json(path: PathLike) -> Any:

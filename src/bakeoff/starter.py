@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bakeoff.bundle import ROOT
 from bakeoff.errors import BakeoffError
-from bakeoff.files import require_file, write_text
+from bakeoff.files import require_file, table_name, write_text
 
 OWN_TABLE = """datasets:
   {name}:
@@ -31,9 +31,8 @@ def write_starter(table: Path | None, target: str | None) -> list[str]:
         files["data/car.data"] = (ROOT / "data" / "car.data").read_text("utf-8")
     else:
         require_file(table)
-        values = {"name": table.stem, "path": str(table), "target": target}
         entry = OWN_TABLE.format(
-            **{k: json.dumps(v, ensure_ascii=False) for k, v in values.items()}
+            name=_quoted(table_name(table)), path=_quoted(str(table)), target=_quoted(target)
         )
         files["study.yaml"] = re.sub(
             r"(?ms)^datasets:.*?(?=^#)", lambda _: entry, files["study.yaml"]
@@ -44,3 +43,8 @@ def write_starter(table: Path | None, target: str | None) -> list[str]:
     for name, text in files.items():
         write_text(name, text)
     return list(files)
+
+
+def _quoted(text: str | None) -> str:
+    """For YAML, which reads JSON's strings and its escapes for bytes that are no text."""
+    return json.dumps(text, ensure_ascii=False).encode(errors="backslashreplace").decode()

@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import os
 import re
 import sys
 import zipfile
@@ -15,9 +16,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
-from support import ROOT, load, run, write_study, write_table
+from support import ROOT, load, run, write_table
 
 from bakeoff.config import read_study
+from bakeoff.models.registry import DEFAULT_ALGORITHMS
 from bakeoff.serving.predict import as_text
 
 LABELS = ["=1+1", "<=50K", "$10_$20 很好", "_R&D <script>x</script> [a](b)"]
@@ -50,7 +52,11 @@ def test_verdict_and_path_come_last(study):
     verdict = load(folder / OUT / "summary.json")["datasets"][FILE[:-4]]
     assert f"Best: {verdict['best']}" in done.stdout
     assert done.stdout.splitlines()[-1] == f"Report: {OUT}/report.md"
-    assert len(verdict["ranking"]) == 10
+    assert [place["algorithm"] for place in verdict["ranking"]] == re.findall(
+        r"^ +\d+  (\w+) .*% to ", done.stdout, re.M
+    )
+    assert len(verdict["ranking"]) == len(DEFAULT_ALGORITHMS)
+    assert re.search(r"\d+ of \d+ jobs done.*; running \w+ on ", done.stderr)
 
 
 def assert_links_work(root):
@@ -142,7 +148,7 @@ def test_help_imports_no_numeric_library(tmp_path):
     assert not re.search("numpy|pandas|numba|pyarrow|scipy", done.stderr)
 
 
-def test_many_data_sets_and_their_warnings(tmp_path):
+def test_many_data_sets_and_their_warnings(project, tmp_path):
     rng = np.random.default_rng(0)
     y, x = rng.integers(2, size=400), rng.normal(size=(400, 2))
     rare = rng.random(400) < 0.04 * np.exp(x[:, 0])
@@ -158,8 +164,10 @@ def test_many_data_sets_and_their_warnings(tmp_path):
     datasets["gaussians"] = read_study(ROOT / "config.yaml")["datasets"]["gaussians"] | {
         "algorithms": None
     }
-    write_study(tmp_path, ["naive_bayes", "svm_linear"], datasets)
-    run("bakeoff", "run", "study.yaml", cwd=tmp_path)
+    for gaussian in datasets["gaussians"]["simulate"]["classes"].values():
+        gaussian["rows"] = 200
+    project.write(["naive_bayes", "logistic"], datasets)
+    project.run()
     summary = load(tmp_path / "results/summary.json")
     noise, leak, unbalanced = (
         summary["datasets"][name] for name in ("noise", "leak", "unbalanced")
@@ -174,13 +182,23 @@ def test_many_data_sets_and_their_warnings(tmp_path):
     assert_links_work(tmp_path / "results")
 
 
+def test_names_that_are_no_text(tmp_path):
+    (folder := tmp_path / os.fsdecode(b"d\xe9j\xe0")).mkdir()
+    name = os.fsdecode(b"caf\xe9.csv")
+    write_table(folder / name, rows=60)
+    run("bakeoff", "init", name, cwd=folder)
+    options = ("--algorithms", "majority", "--folds", 2, "--repeats", 1)
+    run("bakeoff", "run", "study.yaml", *options, cwd=folder, NUMBA_DISABLE_JIT="1")
+    assert list(load(folder / "results/summary.json")["datasets"]) == ["caf?"]
+
+
 def test_wheel_runs_outside_the_checkout(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
     (work := tmp_path / "work").mkdir()
     options = {"cwd": work, "PYTHONPATH": str(tmp_path / "site")}
     run("bakeoff", "init", **options)
-    run("bakeoff", "run", "study.yaml", "--algorithms", "majority", **options)
+    run("bakeoff", "run", "study.yaml", "--algorithms", "majority", "--repeats", 1, **options)
     assert str(tmp_path / "site") in next(work.glob("results/.snakemake/log/*")).read_text()
     holdout = load(work / "results/majority.json")["datasets"]["car"]["holdout"]
     assert holdout["test_accuracy"] == 220 / 378

@@ -16,11 +16,20 @@ def study(tmp_path):
     return parse
 
 
-def test_the_default_study_lists_the_default_algorithms(study):
-    listed, default = validate(read_study(ROOT / "config.yaml")).algorithms, study("").algorithms
-    assert {k: (v.model, v.settings) for k, v in listed.items()} == {
-        k: (v.model, v.settings) for k, v in default.items()
-    }
+def test_the_default_study_has_the_default_algorithms(study):
+    assert validate(read_study(ROOT / "config.yaml")).algorithms == study("").algorithms
+
+
+def test_a_blends_members(study):
+    parsed = study(
+        "datasets: {t: {path: a}, u: {path: a, algorithms: [knn, blend, pair]}}\n"
+        "algorithms: {majority: , cart: , knn: , id3: , blend: ,"
+        " pair: {model: blend, members: [knn, id3]}}"
+    )
+    assert parsed.members_of("blend", "t") == ["cart", "knn", "id3"]
+    assert parsed.members_of("pair", "t") == ["knn", "id3"]
+    assert parsed.members_of("blend", "u") == parsed.members_of("pair", "u") == ["knn"]
+    assert parsed.members_of("cart", "t") == []
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.yaml")), ids=lambda path: path.name)
@@ -63,6 +72,11 @@ def test_yaml_keeps_words_and_reads_numbers(study):
         ("algorithms: {s: {model: subprocess.Popen}}", "no scikit-learn classifier"),
         ("algorithms: {summary: {model: knn}}", "cannot name"),
         ("algorithms: {../x: {model: knn}}", "cannot name"),
+        ("algorithms: [majority, blend]", "nothing to combine"),
+        ("algorithms: {knn: , blend: {members: [kn]}}", "did you mean 'knn'"),
+        ("algorithms: {knn: , blend: {members: [blend]}}", "a blend among its members"),
+        ("algorithms: {cart: , knn: {members: [cart]}}", "only a blend has members"),
+        ("datasets: {t: {simulate: {classes: {a: {row: 1}}}}}", "did you mean 'rows'"),
         ("metric: cost", "give it costs"),
         ("datasets: {t: {path: a, encoding: klingon}}", "no encoding"),
         ("seed: [", "not valid YAML"),

@@ -1,124 +1,226 @@
 """A cached result is always the right one, and nothing is done twice."""
 
+import io
 import os
-import re
 import shutil
+import time
+from pathlib import Path
 
 import pytest
-from support import ROOT, load, run, snakemake, without_timing, write_study, write_table
+from support import without_timing, write_table
 
-BAYES, CART = {"model": "naive_bayes", "alpha": 1, "binarize": 2}, {"model": "cart"}
-ALGORITHMS = {"bayes": BAYES, "cart": CART}
-FITS = {"train", "cross_validate"}
+from bakeoff import BakeoffError
+from bakeoff.serving.predict import predict
 
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("finished")
-    write_table(folder / "t.csv")
-    write_study(folder, ALGORITHMS)
-    snakemake(folder)
-    return folder
+BAYES = {"model": "naive_bayes", "alpha": 1, "binarize": 2}
+ALGORITHMS = {"bayes": BAYES, "id3": None}
+BY_SHAPE = {"t": {"path": "t.csv", "target": "shape"}}
+PAGES = {"plot", "report", "all"}
 
 
-@pytest.fixture
-def folder(finished, tmp_path):
-    """A finished study, moved elsewhere and without Snakemake's own memory of it."""
-    shutil.copytree(finished, tmp_path / "study", ignore=shutil.ignore_patterns(".snakemake"))
-    return tmp_path / "study"
+def rules(jobs):
+    return {rule for rule, _, _ in jobs}
 
 
-def planned(folder, *arguments, **options):
-    """(rule, algorithm, data set) of each job that would run."""
-    done = snakemake(folder, *arguments, "--dry-run", **options)
-    _, *parts = re.split(r"rule (\w+):\n", done.stdout + done.stderr)
-    wildcards = [dict(re.findall(r"(algorithm|dataset)=(\w+)", text)) for text in parts[1::2]]
-    pairs = zip(parts[::2], wildcards, strict=True)
-    return {(rule, found.get("algorithm"), found.get("dataset")) for rule, found in pairs}
+def predictions(project, algorithm="bayes"):
+    predict(project.results, project.folder / "t.csv", algorithm, None, out := io.StringIO())
+    return out.getvalue()
 
 
-def refitted(jobs):
-    return {(algorithm, dataset) for rule, algorithm, dataset in jobs if rule in FITS}
+def stamp(project, when):
+    for number, path in enumerate(sorted(project.results.rglob("*"))):
+        os.utime(path, (when(number), when(number)))
 
 
-def test_nothing_changed_nothing_runs(folder):
-    (folder / "t.csv").touch()
-    write_study(folder, {"cart": CART, "bayes": dict(reversed(BAYES.items()))})
-    assert planned(folder) == set()
+def test_nothing_changed_nothing_runs(finished):
+    (finished.folder / "t.csv").touch()
+    stamp(finished, lambda number: time.time() + 3600 * (number * 7 % 11 - 5))
+    finished.write({"id3": None, "bayes": dict(reversed(BAYES.items()))})
+    assert finished.planned() == set()
 
 
-def test_one_algorithm_builds_alone(folder):
-    shutil.rmtree(folder / "results")
-    assert {algorithm for _, algorithm, _ in planned(folder, "results/cart.json")} == {"cart", None}
+def test_one_algorithm_builds_alone(project):
+    project.write(ALGORITHMS | {"blend": None})
+    assert {algorithm for _, algorithm, _ in project.planned("results/id3.json")} == {"id3", None}
 
 
-def test_swapped_settings_rerun_that_algorithm(folder):
-    write_study(folder, ALGORITHMS | {"bayes": BAYES | {"alpha": 2, "binarize": 1}})
-    jobs = planned(folder)
+def test_swapped_settings_rerun_that_algorithm(finished):
+    finished.write(ALGORITHMS | {"bayes": BAYES | {"alpha": 2, "binarize": 1}})
+    jobs = finished.planned()
     assert {algorithm for _, algorithm, _ in jobs} == {"bayes", None}
-    assert {rule for rule, _, _ in jobs} == {*FITS, "summarise", "plot", "report", "all"}
-    write_study(folder, ALGORITHMS)
-    assert planned(folder) == set()  # the dry run left no trace
+    assert rules(jobs) == {"train", "cross_validate", "summarise", *PAGES}
 
 
-def test_two_ways_of_running_share_a_folder(folder):
-    def run_with(alpha, *command):
-        write_study(folder, {"bayes": BAYES | {"alpha": alpha}})
-        run(*command, cwd=folder) if command else snakemake(folder)
-        return without_timing(folder / "results/bayes.json")
-
-    first = run_with(5)
-    assert run_with(500, "bakeoff", "run", "study.yaml")["datasets"] != first["datasets"]
-    assert run_with(5) == first
+def test_additions_run_only_new_work(finished):
+    datasets = {"t": {"path": "t.csv"}, "u": {"path": "t.csv", "algorithms": ["id3"]}}
+    finished.write(ALGORITHMS | {"knn": None}, datasets)
+    assert finished.refitted() == {("knn", "t"), ("id3", "u")}
 
 
-def test_additions_run_only_new_work(folder):
-    datasets = {"t": {"path": "t.csv"}, "u": {"path": "t.csv", "algorithms": ["cart"]}}
-    write_study(folder, ALGORITHMS | {"knn": None}, datasets)
-    assert refitted(planned(folder)) == {("knn", "t"), ("cart", "u")}
+def test_new_data_under_an_old_time_stamp(finished):
+    os.utime(write_table(finished.folder / "t.csv", seed=1, rows=90), (0, 0))
+    assert finished.refitted() == {("bayes", "t"), ("id3", "t")}
+    finished.snakemake("results/t/protocol.json")
+    assert finished.load("t/protocol.json")["rows"] == 90
 
 
-def test_removed_algorithm_leaves_the_report(folder):
-    write_study(folder, {"bayes": BAYES})
-    assert "rule train" not in snakemake(folder).stderr
-    assert "cart" not in (folder / "results/report.md").read_text()
+@pytest.mark.parametrize("change", ["target", "setting"])
+def test_results_from_the_future_are_made_again(finished, change):
+    stamp(finished, lambda _: time.time() + 5 * 3600)
+    if change == "target":
+        finished.write(ALGORITHMS, BY_SHAPE)
+    else:  # new outputs then stand beside inputs from the future
+        finished.write(ALGORITHMS | {"bayes": BAYES | {"alpha": 9}})
+    before = finished.load("summary.json")
+    finished.run()
+    assert finished.load("summary.json") != before
+    assert ("p(round)" in predictions(finished)) == (change == "target")
+    assert {path.name for path in finished.folder.iterdir()} == {"t.csv", "study.yaml", "results"}
 
 
-def test_new_data_under_an_old_time_stamp(folder):
-    os.utime(write_table(folder / "t.csv", seed=1, rows=90), (0, 0))
-    assert refitted(planned(folder)) == {("bayes", "t"), ("cart", "t")}
-    snakemake(folder, "results/t/protocol.json")
-    assert load(folder / "results/t/protocol.json")["rows"] == 90
+def test_no_hooks_and_both_commands_share_a_folder(finished):
+    first = without_timing(finished.results / "bayes.json")
+    finished.write(ALGORITHMS, cv={"folds": 7, "repeats": 1})
+    finished.snakemake("--no-hooks")
+    assert finished.load("t/protocol.json")["folds"] == 7
+    finished.write(ALGORITHMS)
+    finished.run()
+    assert without_timing(finished.results / "bayes.json") == first
+    assert finished.refitted() == set()
 
 
-@pytest.mark.parametrize(
-    ("file", "expected"),
-    [
-        ("models/naive_bayes.py", {("bayes", "t")}),
-        ("models/trees/tally.py", {("cart", "t")}),
-        ("report/templates/report.md.j2", set()),
-    ],
-)
-def test_edited_source(folder, tmp_path, file, expected):
-    for name in ("src", "workflow", "profiles"):
-        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "Snakefile", tmp_path)
-    with (tmp_path / "src/bakeoff" / file).open("a") as source:
-        source.write("\n# edited\n")
-    jobs = planned(folder, root=tmp_path, PYTHONPATH=str(tmp_path / "src"))
-    assert refitted(jobs) == expected
-    assert ("report", None, None) in jobs
+@pytest.mark.parametrize("option", ["--dry-run", "--summary", "--dag"])
+def test_looking_changes_nothing(finished, option):
+    finished.write({"bayes": BAYES}, BY_SHAPE)
+    before = finished.snapshot()
+    assert "train" in finished.snakemake(option)
+    assert finished.snapshot() == before
+    shutil.rmtree(finished.results)
+    finished.snakemake(option)
+    assert not finished.results.exists()
 
 
-def test_same_results_on_other_cores_beside_other_algorithms(finished, tmp_path):
-    write_table(tmp_path / "t.csv")
-    write_study(tmp_path, {"majority": None} | ALGORITHMS)
-    snakemake(tmp_path, cores=1)
+def test_every_file_is_a_declared_output(finished):
+    table = [line.split("\t") for line in finished.snakemake("--summary").splitlines()]
+    declared = {row[0] for row in table if row[-1] == "no update"}
+    files = {path for path in finished.results.rglob("*") if path.is_file()}
+    written = {str(path.relative_to(finished.folder)) for path in files if path.suffix != ".log"}
+    assert written - {"results/.bakeoff/lock"} == declared
+
+
+@pytest.mark.parametrize("fault", ["deleted", "damaged", "swapped"])
+def test_a_spoilt_model_is_refused_and_rebuilt(finished, fault):
+    before = predictions(finished)
+    model = finished.results / "t/bayes/model.npz"
+    if fault == "deleted":
+        model.unlink()
+    elif fault == "damaged":
+        model.write_bytes(model.read_bytes()[:-9] + bytes(9))
+    else:
+        shutil.copy(finished.results / "t/id3/model.npz", model)
+    with pytest.raises(BakeoffError, match="run the study"):
+        predictions(finished)
+    assert finished.run() == {"t/bayes/train", "bayes.summarise", "t/plot", "report"}
+    assert predictions(finished) == before
+
+
+def test_any_deleted_output_is_made_again(finished):
+    (finished.results / "t/id3/tree.svg").unlink()
+    assert rules(finished.planned()) == {"draw_tree", "report", "all"}
+
+
+def test_a_forced_job_takes_those_after_it_along(finished):
+    jobs = finished.planned("--forcerun", "cross_validate")
+    assert rules(jobs) == {"cross_validate", "summarise", *PAGES}
+
+
+def test_a_mixture_of_studies_is_refused(finished):
+    finished.write(ALGORITHMS, BY_SHAPE)
+    finished.snakemake("results/t/bayes/model.npz")  # as far as an interrupted run may get
+    with pytest.raises(BakeoffError, match="mixture of studies"):
+        predictions(finished)
+    finished.snakemake()
+    assert "p(round)" in predictions(finished)
+
+
+def test_a_removed_algorithm_leaves_the_results_and_returns_for_free(finished):
+    tree = (finished.results / "id3.json").read_bytes()
+    finished.write({"bayes": BAYES})
+    assert finished.run() == {"t/plot", "report"}
+    shown = [path for path in finished.results.rglob("*") if ".bakeoff" not in path.parts]
+    assert not [path for path in shown if "id3" in path.name]
+    assert "id3" not in (finished.results / "report.md").read_text()
+    assert predictions(finished)
+
+    finished.write(ALGORITHMS)
+    finished.run()
+    assert (finished.results / "id3.json").read_bytes() == tree  # with its very times
+
+
+def test_shelved_work_is_not_taken_for_another_study(finished):
+    finished.write({"bayes": BAYES})
+    finished.run()
+    finished.write(ALGORITHMS, BY_SHAPE)
+    finished.run()
+    assert "p(round)" in predictions(finished, "id3")
+
+
+def test_a_part_of_the_workflow_removes_nothing(finished):
+    finished.snakemake("results/report.md", "--force", "--allowed-rules", "report")
+    assert finished.planned() == set()
+
+
+def test_a_users_files_stay(finished):
+    own = [finished.results / name for name in ("t/figures/mine.svg", "t/id3/notes.txt")]
+    for path in own:
+        path.write_text("mine")
+    finished.write({"bayes": BAYES})
+    assert "t/plot" in finished.run()
+    assert [path.read_text() for path in own] == ["mine", "mine"]
+
+
+def test_same_results_on_other_cores_beside_other_algorithms(original, project):
+    project.write({"majority": None} | ALGORITHMS)
+    project.run(cores=1)
     for name in ALGORITHMS:
-        results = (folder / f"results/{name}.json" for folder in (finished, tmp_path))
-        assert without_timing(next(results)) == without_timing(next(results))
+        expected = without_timing(original.results / f"{name}.json")
+        assert without_timing(project.results / f"{name}.json") == expected
 
 
-def test_a_hundred_data_sets_are_planned(folder):
-    write_study(folder, None, {f"d{i}": {"path": "t.csv"} for i in range(100)})
-    assert len(refitted(planned(folder))) == 1000
+def test_a_blend_follows_its_members(finished):
+    everyone = ALGORITHMS | {"majority": None, "blend": None}
+    finished.write(everyone | {"pure": {"model": "blend", "members": ["id3"]}})
+    finished.run()
+    blend, pure = (finished.load(f"{name}.json")["datasets"]["t"] for name in ("blend", "pure"))
+    assert set(blend["model"]["members"]) <= set(ALGORITHMS)
+    assert pure["model"]["members"] == {"id3": 1}
+    assert predictions(finished, "blend").count("\n") == 61
+
+    everyone["bayes"] = BAYES | {"alpha": 3}
+    finished.write(everyone | {"pure": {"model": "blend", "members": ["id3"]}})
+    assert finished.refitted() == {("bayes", "t"), ("blend", "t")}
+
+
+def test_a_new_file_is_read_once(project):
+    project.write(["majority"])
+    project.run()
+    assert "taken from the shelf" in (project.results / "t/logs/encode.log").read_text()
+    assert project.run() == set()
+
+
+def test_thirty_data_sets_are_planned(project):
+    project.write(["majority", "knn"], {f"d{i}": {"path": "t.csv"} for i in range(30)})
+    assert len(project.refitted()) == 60
+
+
+def test_a_folder_of_format_1_is_read_and_run_again_in_place(project):
+    """The archive holds a study of naive_bayes and id3 on t.csv, made by the first release."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), project.folder)
+    assert predictions(project, "id3").count("\n") == 61
+    (own := project.results / "t/figures/mine.svg").write_text("mine")
+    project.write(["naive_bayes"], BY_SHAPE)
+    project.run()
+    assert "p(round)" in predictions(project, "naive_bayes")
+    assert not (project.results / "id3.json").exists() and not (project.results / "t/id3").exists()
+    assert (project.results / ".bakeoff/shelf/format-1/t/id3/model.npz").exists()
+    assert own.read_text() == "mine"

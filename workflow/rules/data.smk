@@ -2,54 +2,55 @@
 
 
 rule download:
-    input:
-        recipe=plan.recipe("{dataset}/download"),
     output:
         file=plan.path("{dataset}/download"),
+        receipt=plan.receipt("{dataset}/download"),
     log:
         plan.path("{dataset}/logs/download.log"),
+    params:
+        task=tasks.download,
     localrule: True
-    script:
-        "../scripts/download.py"
+    run:
+        session.run(params, input, output, log, threads)
 
 
 rule encode:
     input:
-        recipe=plan.recipe("{dataset}/encode"),
         download=plan.download,
     output:
         table=plan.path("{dataset}/table.npz"),
         profile=plan.path("{dataset}/dataset.json"),
+        receipt=plan.receipt("{dataset}/encode"),
     log:
         plan.path("{dataset}/logs/encode.log"),
     params:
-        files=plan.files,
+        task=tasks.encode,
     priority: 100
     group:
         plan.group
     threads: plan.reading_threads
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.minutes,
-    script:
-        "../scripts/encode.py"
+        **plan.resources(),
+    run:
+        session.run(params, input, output, log, threads)
 
 
 rule split:
     input:
-        recipe=plan.recipe("{dataset}/split"),
-        table=rules.encode.output.table,
+        table=plan.path("{dataset}/table.npz"),
     output:
         folds=plan.path("{dataset}/folds.npz"),
         protocol=plan.path("{dataset}/protocol.json"),
+        receipt=plan.receipt("{dataset}/split"),
     log:
         plan.path("{dataset}/logs/split.log"),
+    params:
+        task=tasks.split,
     priority: 100
     group:
         plan.group
     threads: 1
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.minutes,
-    script:
-        "../scripts/split.py"
+        **plan.resources(),
+    run:
+        session.run(params, input, output, log, threads)

@@ -3,66 +3,81 @@
 
 rule compare_rules:
     input:
-        recipe=plan.recipe("{dataset}/compare_rules"),
-        protocol=rules.split.output.protocol,
+        protocol=plan.path("{dataset}/protocol.json"),
     output:
         record=plan.path("{dataset}/decision_rules.npz"),
+        receipt=plan.receipt("{dataset}/compare_rules"),
     log:
         plan.path("{dataset}/logs/compare_rules.log"),
+    params:
+        task=tasks.compare_rules,
     group:
         plan.group
     threads: 1
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.minutes,
-    script:
-        "../scripts/compare_rules.py"
+        **plan.resources(),
+    run:
+        session.run(params, input, output, log, threads)
 
 
 rule draw_tree:
     input:
-        recipe=plan.recipe("draw_tree"),
-        model=rules.train.output.model,
+        model=plan.path("{dataset}/{algorithm}/model.npz"),
     output:
         index=plan.path("{dataset}/{algorithm}/tree.json"),
+        drawn=[plan.path("{dataset}/{algorithm}/" + file) for file in TREE_FILES],
+        receipt=plan.receipt("{dataset}/{algorithm}/draw_tree"),
     log:
         plan.path("{dataset}/logs/{algorithm}.draw_tree.log"),
+    params:
+        task=tasks.draw_tree,
     group:
         plan.group
     threads: 1
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.minutes,
-    script:
-        "../scripts/draw_tree.py"
+        **plan.resources(),
+    run:
+        session.run(params, input, output, log, threads)
+
+
+FIGURE_FILES = [f"figures/{figure}.svg" for figure in FIGURES]
 
 
 rule plot:
     input:
-        recipe=plan.recipe("{dataset}/plot"),
         results=plan.results_on,
     output:
-        figures=directory(plan.path("{dataset}/figures")),
+        index=plan.path("{dataset}/figures/" + FIGURE_INDEX),
+        figures=[plan.path("{dataset}/" + file) for file in FIGURE_FILES],
+        receipt=plan.receipt("{dataset}/plot"),
     log:
         plan.path("{dataset}/logs/plot.log"),
+    params:
+        task=tasks.plot,
     priority: 60
     localrule: True
-    script:
-        "../scripts/plot.py"
+    run:
+        session.run(params, input, output, log, threads)
 
 
 rule report:
     input:
-        recipe=plan.recipe("report"),
-        results=plan.algorithm_results,
-        pictures=plan.pictures,
+        results=plan.all_results,
+        figures=plan.of_datasets("figures/" + FIGURE_INDEX, *FIGURE_FILES),
+        trees=plan.of_trees("tree.json", *TREE_FILES),
     output:
-        markdown=plan.report,
+        markdown=plan.path("report.md"),
         html=plan.path("report.html"),
         summary=plan.path("summary.json"),
         study=plan.path("study.json"),
+        details=plan.of_datasets("details.md"),
+        rule_pages=plan.of_trees("rules.md"),
+        rank_diagram=plan.rank_diagram,
+        receipt=plan.receipt("report"),
     log:
         plan.path("logs/report.log"),
+    params:
+        task=tasks.report,
     localrule: True
-    script:
-        "../scripts/report.py"
+    run:
+        session.run(params, input, output, log, threads)

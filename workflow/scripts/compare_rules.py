@@ -1,9 +1,9 @@
 from bakeoff.data.spec import Simulation
 from bakeoff.evaluation.gaussians import compare_rules
 from bakeoff.evaluation.protocol import Protocol
-from bakeoff.pipeline.job import running
+from bakeoff.pipeline.job import Job
 
-with running(snakemake) as recipe:
-    protocol = Protocol.load(snakemake.input.protocol)
-    rules = compare_rules(Simulation(**recipe["simulate"]), protocol.cost_matrix, protocol.seed)
-    rules.save(snakemake.output.record)
+
+def run(job: Job[Simulation]) -> None:
+    protocol = Protocol.load(job.input.protocol)
+    compare_rules(job.recipe, protocol.cost_matrix, protocol.seed).save(job.output.record)

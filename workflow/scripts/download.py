@@ -1,7 +1,7 @@
-from pathlib import Path
-
 from bakeoff.data.reading.download import download
-from bakeoff.pipeline.job import running
+from bakeoff.pipeline.job import Job
+from bakeoff.pipeline.recipes import Download
 
-with running(snakemake) as recipe:
-    download(recipe["url"], recipe["sha256"], recipe["member"], Path(snakemake.output.file))
+
+def run(job: Job[Download]) -> None:
+    download(job.recipe.url, job.recipe.sha256, job.recipe.member, job.output.file)

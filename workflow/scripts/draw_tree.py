@@ -1,7 +1,6 @@
-from pathlib import Path
-
-from bakeoff.pipeline.job import running
+from bakeoff.pipeline.job import Job
 from bakeoff.report.trees import draw_tree
 
-with running(snakemake):
-    draw_tree(Path(snakemake.input.model), Path(snakemake.output.index))
+
+def run(job: Job[None]) -> None:
+    draw_tree(job.input.model, job.output.index)

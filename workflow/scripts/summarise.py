@@ -1,7 +1,20 @@
-from pathlib import Path
+from bakeoff.evaluation.outcome import AlgorithmResult
+from bakeoff.files import write_json
+from bakeoff.pipeline.collecting import outcome_of
+from bakeoff.pipeline.job import Job
+from bakeoff.pipeline.recipes import Collection
 
-from bakeoff.pipeline.collecting import collect
-from bakeoff.pipeline.job import running
 
-with running(snakemake) as recipe:
-    collect(recipe, Path(snakemake.output.result))
+def run(job: Job[Collection]) -> None:
+    recipe = job.recipe
+    outcomes = {
+        dataset: outcome_of(job.root / folder / recipe.algorithm, job.input.records)
+        for dataset, folder in recipe.folders.items()
+    }
+    result = AlgorithmResult(
+        algorithm=recipe.algorithm,
+        model=recipe.contender.model,
+        settings=recipe.contender.settings,
+        datasets=outcomes,
+    )
+    write_json(job.output.result, result.model_dump(mode="json"))

@@ -1,4 +1,18 @@
-from bakeoff.pipeline.fitting import train
-from bakeoff.pipeline.supervision import supervise
+from bakeoff.data.profile import Profile
+from bakeoff.evaluation import runs
+from bakeoff.evaluation.records import FinalRun
+from bakeoff.evaluation.request import Contender
+from bakeoff.files import read_json
+from bakeoff.pipeline.fitting import records_by_member, timed_trial
+from bakeoff.pipeline.job import Job
+from bakeoff.serving.storage import load, save
 
-supervise(snakemake, train)
+
+def run(job: Job[Contender]) -> None:
+    members = {name: final for name, (final,) in records_by_member(job, FinalRun).items()}
+    saved = {path.parent.name: path for path in job.input.member_models}
+    with timed_trial(job, job.recipe) as (trial, data):
+        model, record = runs.train(trial, data, members, lambda name: load(saved[name]))
+    layout = Profile.model_validate(read_json(job.input.profile)).layout
+    save(model, job.output.model, layout)
+    record.save(job.output.record)

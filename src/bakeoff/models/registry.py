@@ -180,7 +180,7 @@ MODELS = {
         theory=Theory("its members'", "its members'", "its members'"),
         slowness=2,
         complexity=10,
-        defaults={},
+        defaults={"blend": {}},
         combines_others=True,
     ),
 }

@@ -1,35 +1,31 @@
-"""The job that gathers an algorithm's records into <algorithm>.json."""
+"""Gathering an algorithm's records on one data set into its entry in <algorithm>.json."""
 
 from pathlib import Path
-from typing import Any
 
-from bakeoff.archive import read_archive
-from bakeoff.evaluation.outcome import AlgorithmResult, Failure, Success
+from bakeoff.evaluation.outcome import Failure, Success
 from bakeoff.evaluation.protocol import Folds, Protocol
 from bakeoff.evaluation.records import FinalRun, FoldRuns, HoldoutRun
 from bakeoff.evaluation.summary import summarise
-from bakeoff.files import write_json
+from bakeoff.pipeline.records import read_records
 
 
-def collect(recipe: dict[str, Any], result: Path) -> None:
-    datasets = {
-        name: _entry(result.parent / place["folder"], recipe["algorithm"], place["records"])
-        for name, place in recipe["datasets"].items()
-    }
-    about = {key: recipe[key] for key in ("algorithm", "model", "settings")}
-    write_json(result, AlgorithmResult(**about, datasets=datasets).model_dump(mode="json"))
-
-
-def _entry(folder: Path, algorithm: str, names: list[str]) -> Success | Failure:
-    records = {name: read_archive(folder / algorithm / name) for name in names}
-    if failures := [record for record in records.values() if "reason" in record]:
-        return Failure(**failures[0])
-    final, holdout = FinalRun(**records.pop("train.npz")), records.pop("holdout.npz", None)
+def outcome_of(folder: Path, inputs: list[Path]) -> Success | Failure:
+    """`folder` is <name>/<algorithm>. Only those of its files that are among `inputs` count."""
+    own = [path for path in inputs if path.parent == folder]
+    finals = read_records([folder / "train.npz"], FinalRun)
+    if isinstance(finals, Failure):
+        return finals
+    shares = read_records([path for path in own if path.match("cv-*")], FoldRuns)
+    if isinstance(shares, Failure):
+        return shares
+    holdouts = read_records([path for path in own if path.name == "holdout.npz"], HoldoutRun)
+    if isinstance(holdouts, Failure):
+        return holdouts
     return summarise(
-        Protocol.load(folder / "protocol.json"),
-        Folds.load(folder / "folds.npz"),
-        final,
-        [run for record in records.values() for run in FoldRuns(**record).folds],
-        HoldoutRun(**holdout) if holdout else None,
-        (folder / algorithm / "model.npz").stat().st_size,
+        Protocol.load(folder.parent / "protocol.json"),
+        Folds.load(folder.parent / "folds.npz"),
+        finals[0],
+        [run for share in shares for run in share.folds],
+        holdouts[0] if holdouts else None,
+        (folder / "model.npz").stat().st_size,
     )

@@ -1,37 +1,33 @@
-"""The jobs that fit models. Each returns the content of its outputs."""
+"""What the scripts that fit models share."""
 
-from collections.abc import Callable
-from functools import partial
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from bakeoff import clock
 from bakeoff.data.dataset import Dataset
-from bakeoff.data.profile import Profile
-from bakeoff.evaluation import runs
-from bakeoff.evaluation.protocol import Folds, Protocol
+from bakeoff.evaluation.outcome import Failure
+from bakeoff.evaluation.protocol import Protocol
 from bakeoff.evaluation.request import Contender
 from bakeoff.evaluation.trial import Trial
-from bakeoff.files import read_json
-from bakeoff.serving.storage import save
-
-Content = dict[str, Callable[[str], None]]  # what writes each named output
+from bakeoff.pipeline.job import Job
+from bakeoff.pipeline.records import AnyRecord, read_records
 
 
-def train(job: Any, recipe: dict[str, Any]) -> Content:
-    model, record = runs.train(*_load(job, recipe))
-    layout = Profile.model_validate(read_json(job.input.profile)).layout
-    return {"model": partial(save, model, layout=layout), "record": record.save}
+@contextmanager
+def timed_trial(job: Job[Any], contender: Contender) -> Iterator[tuple[Trial, Dataset]]:
+    """The process is ended if the block passes the job's time limit."""
+    trial = Trial(contender, Protocol.load(job.input.protocol))
+    data = Dataset.load(job.input.table)
+    with clock.limited(job.task.time_limit):
+        yield trial, data
 
 
-def evaluate(job: Any, recipe: dict[str, Any]) -> Content:
-    return {"record": runs.hold_out(*_load(job, recipe)).save}
-
-
-def cross_validate(job: Any, recipe: dict[str, Any]) -> Content:
-    folds = Folds.load(job.input.folds)
-    numbers = range(int(job.wildcards.part) - 1, len(folds), int(job.wildcards.parts))
-    return {"record": runs.cross_validate(*_load(job, recipe), folds, numbers).save}
-
-
-def _load(job: Any, recipe: dict[str, Any]) -> tuple[Trial, Dataset]:
-    trial = Trial(Contender.model_validate(recipe), Protocol.load(job.input.protocol))
-    return trial, Dataset.load(job.input.table)
+def records_by_member(job: Job[Any], kind: type[AnyRecord]) -> dict[str, list[AnyRecord]]:
+    """The records of a blend's members, without those members that failed."""
+    paths = defaultdict(list)
+    for path in job.input.members:
+        paths[path.parent.name].append(path)
+    found = {member: read_records(theirs, kind) for member, theirs in paths.items()}
+    return {member: theirs for member, theirs in found.items() if not isinstance(theirs, Failure)}

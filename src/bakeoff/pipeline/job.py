@@ -1,48 +1,64 @@
-"""What surrounds every job: its recipe, its log, and one clear line if it fails."""
+"""A job: what a rule asks for, and the files that Snakemake gives it."""
 
-import os
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NoReturn
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Generic, TypeVar
 
-from bakeoff.errors import BakeoffError
-from bakeoff.files import read_json
+from bakeoff.bundle import ROOT
 
-
-@contextmanager
-def running(job: Any) -> Iterator[dict[str, Any]]:
-    """Yield the recipe of Snakemake's `job`, and end the process when the block ends."""
-    terminal = os.fdopen(os.dup(2), "w", errors="backslashreplace")
-    try:
-        log = os.open(job.log[0], os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND, 0o666)
-        os.dup2(log, 1)
-        os.dup2(log, 2)
-        print(f"Rule {job.rule}, making {list(job.output)!a}", flush=True)
-        yield read_json(job.input.recipe)
-    except KeyboardInterrupt:
-        leave(130)
-    except Exception as error:
-        subject = f"{dataset}: " if (dataset := job.wildcards.get("dataset")) else ""
-        hint = "" if isinstance(error, BakeoffError | OSError) else f" (see {job.log[0]})"
-        print(f"Error: {subject}{describe(error)}{hint}", file=terminal, flush=True)
-        traceback.print_exc()
-        leave(1)
-    leave(0)
+Recipe = TypeVar("Recipe")
 
 
-def describe(error: BaseException) -> str:
-    text = " ".join(str(error).split())[:500]
-    if isinstance(error, MemoryError):
-        return "It ran out of memory."
-    return text if isinstance(error, BakeoffError) else f"{type(error).__name__}: {text}"
+@dataclass(frozen=True)
+class Task(Generic[Recipe]):
+    """All that a job's outputs depend on, besides the outputs of other jobs."""
+
+    script: str  # its name in workflow/scripts
+    recipe: Recipe  # the job's slice of the study
+    models: tuple[str, ...] = ()  # those whose code it runs, its own first
+    data: dict[str, Path] = field(default_factory=dict)  # the user's files, by role
+    time_limit: float | None = None  # for the jobs that fit models; it changes no result
+
+    @property
+    def script_path(self) -> Path:
+        return ROOT / "workflow" / "scripts" / f"{self.script}.py"
+
+    @property
+    def fits_a_model(self) -> bool:
+        return self.time_limit is not None
 
 
-def leave(status: int) -> NoReturn:
-    """Tearing down Numba or Matplotlib would take longer than most jobs on a small table."""
-    try:
-        sys.stdout.flush()
-        sys.stderr.flush()
-    finally:
-        os._exit(status)
+@dataclass(frozen=True)
+class Job(Generic[Recipe]):
+    """What a script's `run` gets. As in Snakemake, `job.input.table` is a path or a list."""
+
+    name: str  # such as car/cart/train
+    task: Task[Recipe]
+    root: Path  # the results folder
+    input: SimpleNamespace
+    output: SimpleNamespace  # without the receipt
+    log: Path
+    threads: int = 1
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.task.recipe
+
+    @property
+    def inputs(self) -> list[Path]:
+        return _flat(self.input)
+
+    @property
+    def outputs(self) -> list[Path]:
+        return _flat(self.output)
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+
+def _flat(files: SimpleNamespace) -> list[Path]:
+    paths = []
+    for named in vars(files).values():
+        paths += named if isinstance(named, list) else [named]
+    return paths

@@ -1,109 +1,125 @@
-"""`bakeoff run`: check the input, then start the Snakefile and show its progress."""
+"""`bakeoff run`: check the input, then start the Snakefile and pass on its progress."""
 
-import io
 import os
-import re
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager, redirect_stderr
+import signal
+from collections.abc import Callable
+from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaml
 
 from bakeoff.bundle import ROOT
 from bakeoff.config import Study
 from bakeoff.errors import BakeoffError
-from bakeoff.files import write_json
-from bakeoff.pipeline.plan import STATE, Plan
-from bakeoff.pipeline.recipes import changed_recipes
-from bakeoff.pipeline.session import COMMAND, check_files, check_folder, claim
+from bakeoff.files import write_text
+from bakeoff.pipeline import shelf
+from bakeoff.pipeline.events import Event, Stopped
+from bakeoff.pipeline.folder import check_folder, claim
+from bakeoff.pipeline.plan import Plan
+from bakeoff.pipeline.preview import read_ahead
+from bakeoff.pipeline.supervision import fitting_warm_up
+from bakeoff.pipeline.workers import (
+    DRAWING,
+    SCHEDULING,
+    Caller,
+    DiedError,
+    Workers,
+    write_output_to,
+)
+from bakeoff.receipts import STATE, read_receipts
+
+LOG = f"{STATE}/snakemake.log"
+STUDY = f"{STATE}/study.yaml"  # for jobs on a cluster
 
 
-def launch(study: Study, command: str, cores: int | None, profile: str | None) -> bool:
-    """Returns whether every job went well."""
-    from snakemake.cli import main
+def launch(
+    study: Study,
+    command: str,
+    cores: int | None = None,
+    profile: str | None = None,
+    on_event: Callable[[Event], None] = lambda event: None,
+    workers: Workers | None = None,
+) -> list[str]:
+    """Bring the results up to date. Returns a sentence for each algorithm that failed.
 
-    plan = Plan(study, command)
-    root = plan.root.absolute()
-    check_files(plan)
-    check_folder(plan.root)
-    _check_data(plan)
-    claim(root)
-    # Snakemake works inside the folder, so that it never has to spell the folder's name.
-    write_json(root / STATE / "study.json", study.model_dump() | {"results": "."})
+    Snakemake runs in a worker, so this process keeps its working folder, signals and event loop.
+    """
+    plan, root = Plan(study), Path(study.results).absolute()
+    check_folder(Path(study.results))
+    with ExitStack() as stack:
+        workers = workers or stack.enter_context(Workers.start())
+        workers.warm(SCHEDULING)
+        if not profile:
+            workers.warm(fitting_warm_up(root))
+        with TemporaryDirectory(prefix="bakeoff-") as scratch:
+            receipts = read_ahead(plan, Path(scratch), workers, cores or os.cpu_count() or 1)
+            stack.callback(claim(root).release)
+            for name, receipt in receipts.items():
+                shelf.shelve(root, name, receipt, Path(scratch))
+        workers.warm(DRAWING)
+        _schedule(plan, command, _arguments(cores, profile), on_event, workers)
+        return plan.failures(root, read_receipts(root))
+
+
+def _arguments(cores: int | None, profile: str | None) -> list[str]:
     arguments = ["--snakefile", str(ROOT / "Snakefile"), "--cores", str(cores or "all")]
-    arguments += ["--configfile", f"{STATE}/study.json"]
+    arguments += ["--no-hooks", "--drop-metadata", "--configfile", STUDY]
     if profile:
         shipped = ROOT / "profiles" / profile
         arguments += ["--profile", str(shipped if shipped.is_dir() else Path(profile).absolute())]
-    os.environ[COMMAND] = command
-    with _progress() as show, chdir(root), redirect_stderr(_Relay(show)) as relay:
+    return arguments
+
+
+def _schedule(
+    plan: Plan,
+    command: str,
+    arguments: list[str],
+    on_event: Callable[[Event], None],
+    workers: Workers,
+) -> None:
+    # Snakemake works inside the folder, so that it never has to spell the folder's name.
+    root, study = Path(plan.study.results), plan.portable_study()
+    write_text(root / STUDY, yaml.safe_dump(study.model_dump(), sort_keys=False))
+    reasons = []
+
+    def listen(event: Event) -> None:
+        if isinstance(event, Stopped):
+            reasons.append(event.reason)
+        on_event(event)
+
+    went_well = False
+    with workers.submit(SCHEDULING, _snakemake, root, study, command, arguments) as call:
         try:
+            with suppress(DiedError):
+                went_well = call.result(listen)
+        except KeyboardInterrupt:
+            if "--profile" in arguments:  # give Snakemake the time to cancel the cluster's jobs
+                with suppress(BakeoffError, DiedError):
+                    call.result(listen)
+            raise
+    if reasons:
+        raise BakeoffError(reasons[0])
+    if not went_well:
+        raise BakeoffError(f"The run stopped before its report; {root / LOG} says why.")
+
+
+def _snakemake(
+    caller: Caller, root: Path, study: Study, command: str, arguments: list[str]
+) -> bool:
+    """In a worker. Returns whether Snakemake reached its target."""
+    from snakemake.cli import main
+
+    from bakeoff.pipeline.session import LAUNCH, Launch
+
+    write_output_to(root / LOG)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    LAUNCH.set(Launch(study, command, caller.workers, caller.tell))
+    try:
+        with chdir(root):
             main(arguments)
-        except SystemExit as end:
-            if isinstance(end.code, str):
-                raise BakeoffError(end.code.removeprefix("Error: ")) from None
-            if relay.was_interrupted:
-                raise KeyboardInterrupt from None
-            if end.code and not relay.is_complete:
-                where = plan.root / ".snakemake" / "log"
-                raise BakeoffError(
-                    f"The run stopped before its report; its log is in {where}."
-                ) from None
-            return not end.code
+    except SystemExit as end:
+        if isinstance(end.code, str):
+            print(end.code)
+        return not end.code
     return True
-
-
-def _check_data(plan: Plan) -> None:
-    """Read each new file now, so that bad input ends the run before anything is overwritten."""
-    changed = changed_recipes(plan)
-    for folder, name in plan.names.items():
-        is_new = any(
-            Path(plan.recipe(f"{folder}/{rule}")) in changed for rule in ("encode", "split")
-        )
-        if is_new and not plan.dataset(folder).url:
-            from bakeoff.data.prepare import prepare
-            from bakeoff.evaluation.protocol import cost_matrix
-
-            try:
-                profile = prepare(plan.dataset(folder), plan.study.seed)[1]
-                cost_matrix(plan.dataset(folder).costs, list(profile.classes))
-            except BakeoffError as error:
-                raise BakeoffError(
-                    f"{name}: {error}" if len(plan.names) > 1 else str(error)
-                ) from None
-
-
-class _Relay(io.TextIOBase):
-    """Stands in for standard error, and passes on only progress and bakeoff's own lines."""
-
-    def __init__(self, show: Callable[[int, int], None]) -> None:
-        self.show, self.terminal = show, sys.stderr
-        self.is_complete = self.was_interrupted = False
-
-    def write(self, text: str) -> int:
-        if steps := re.search(r"(\d+) of (\d+) steps", text):
-            self.show(int(steps[1]), int(steps[2]))
-            self.is_complete = steps[1] == steps[2]
-        elif text.startswith(("Error: ", "Compiling ", "WorkflowError")) and "At least" not in text:
-            print(text.strip(), file=self.terminal)
-        self.was_interrupted |= "on user request" in text
-        return len(text)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar in a terminal, and elsewhere a line for each tenth of the jobs."""
-    terminal = sys.stderr
-    if not terminal.isatty():
-
-        def line(done: int, total: int) -> None:
-            if 10 * done // total > 10 * (done - 1) // total:
-                print(f"{done} of {total} jobs done", file=terminal, flush=True)
-
-        yield line
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(file=terminal), transient=True) as bar:
-        task = bar.add_task("Comparing", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

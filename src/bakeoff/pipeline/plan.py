@@ -1,43 +1,42 @@
 """The jobs of a study: their files, how they are split up, and what they need."""
 
-import os
-import sys
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from bakeoff.bundle import PACKAGE
 from bakeoff.config import DataSet, Study, folder_name
-from bakeoff.files import read_json
-from bakeoff.models.registry import entry_of
-from bakeoff.pipeline.supervision import FAILURE
+from bakeoff.data.limits import check_limit
+from bakeoff.evaluation.overview import FEWEST_DATA_SETS
+from bakeoff.files import require_file
+from bakeoff.models.registry import Entry
+from bakeoff.pipeline import sizes
+from bakeoff.receipts import read_receipt, receipt_path
 
-STATE = ".bakeoff"  # in the results folder: the lock and the recipes
-SMALL, MEDIUM, LARGE = 30_000, 300_000, 3_000_000  # bytes of a data set as text
-UNKNOWN_SIZE = 1_000_000  # of a download, which is planned before it is fetched
+Wildcards = Any  # Snakemake's; the methods that take them are for the rules
 
 
 class Plan:
-    """Methods that take `wildcards` are for the rules."""
-
-    def __init__(self, study: Study, command: str = "") -> None:
-        self.study, self.command, self.root = study, command, Path(study.results)
+    def __init__(self, study: Study) -> None:
+        self.study = study
         self.names = {folder_name(name): name for name in study.datasets}
         used = {algorithm for name in study.datasets for algorithm in study.algorithms_of(name)}
         self.algorithms = [name for name in study.algorithms if name in used]
-        self.has_started = False
-        self.report = self.path("report.md")
-        self.algorithm_results = [self.path(f"{name}.json") for name in self.algorithms]
-
-    def path(self, name: str) -> str:
-        return str(self.root / name)
-
-    def recipe(self, name: str) -> str:
-        return self.path(f"{STATE}/recipes/{name}.json")
+        for folder in self.names:
+            for path in self.data_files(folder).values():
+                require_file(path)
+                check_limit("bytes", path.stat().st_size, str(path))
+        self.sizes = {folder: sizes.size_of(self.dataset(folder)) for folder in self.names}
 
     def dataset(self, folder: str) -> DataSet:
         return self.study.datasets[self.names[folder]]
+
+    def data_files(self, folder: str) -> dict[str, Path]:
+        dataset, files = self.dataset(folder), {}
+        if dataset.path:
+            files["path"] = Path(dataset.path).absolute()
+        if dataset.holdout and dataset.holdout.path:
+            files["holdout"] = Path(dataset.holdout.path).absolute()
+        return files
 
     def algorithms_on(self, folder: str) -> list[str]:
         return self.study.algorithms_of(self.names[folder])
@@ -45,33 +44,14 @@ class Plan:
     def folders_of(self, algorithm: str) -> list[str]:
         return [folder for folder in self.names if algorithm in self.algorithms_on(folder)]
 
-    # Inputs
+    def members(self, folder: str, algorithm: str) -> list[str]:
+        return sorted(self.study.members_of(algorithm, self.names[folder]))
 
-    def download(self, wildcards: Any) -> list[str]:
-        has_url = self.dataset(wildcards.dataset).url
-        return [self.path(f"{wildcards.dataset}/download")] if has_url else []
+    def entry(self, algorithm: str) -> Entry:
+        return self.study.algorithms[algorithm].entry
 
-    def files(self, wildcards: Any) -> dict[str, str]:
-        fetched = dict(zip(["path"], self.download(wildcards), strict=False))
-        return self.local_files(wildcards.dataset) | fetched
-
-    def local_files(self, folder: str) -> dict[str, str]:
-        dataset = self.dataset(folder)
-        paths = {"path": dataset.path, "holdout": dataset.holdout and dataset.holdout.path}
-        return {role: path for role, path in paths.items() if isinstance(path, str)}
-
-    def record_names(self, folder: str, algorithm: str) -> list[str]:
-        parts = self._parts(folder, algorithm)
-        names = ["train.npz", *(f"cv-{part + 1}-of-{parts}.npz" for part in range(parts))]
-        return names + ["holdout.npz"] * bool(self.dataset(folder).holdout)
-
-    def records(self, wildcards: Any) -> list[str]:
-        algorithm = wildcards.algorithm
-        return [
-            self.path(f"{folder}/{algorithm}/{name}")
-            for folder in self.folders_of(algorithm)
-            for name in ["model.npz", *self.record_names(folder, algorithm)]
-        ]
+    def time_limit(self, algorithm: str) -> float:
+        return self.study.algorithms[algorithm].time_limit or self.study.time_limit
 
     def compares_rules(self, folder: str) -> bool:
         """Two simulated classes in a plane, with costs."""
@@ -79,99 +59,127 @@ class Plan:
         gaussians = dataset.simulate.classes.values() if dataset.simulate else ()
         return bool(dataset.costs) and [len(gaussian.mean) for gaussian in gaussians] == [2, 2]
 
-    def results_on(self, wildcards: Any) -> list[str]:
-        folder = wildcards.dataset
-        names = [f"{algorithm}.json" for algorithm in self.algorithms_on(folder)]
-        names += [f"{folder}/decision_rules.npz"] * self.compares_rules(folder)
-        return [self.path(name) for name in names]
-
-    @property
-    def pictures(self) -> list[str]:
-        trees = [
-            name
-            for name in self.algorithms
-            if entry_of(self.study.algorithms[name].model).has_rules
-        ]
-        names = [f"{folder}/{tree}/tree.json" for tree in trees for folder in self.folders_of(tree)]
-        return [self.path(name) for name in names + [f"{folder}/figures" for folder in self.names]]
-
-    # Sizes. They decide how work is shared out, and never a result.
-
-    @cached_property
-    def _bytes(self) -> dict[str, int]:
-        sizes = {}
-        for folder in self.names:
-            dataset = self.dataset(folder)
-            if dataset.simulate:
-                sizes[folder] = sum(
-                    8 * c.rows * len(c.mean) for c in dataset.simulate.classes.values()
-                )
-            elif dataset.path:
-                packed = dataset.path.lower().endswith((".gz", ".parquet", ".xlsx"))
-                sizes[folder] = Path(dataset.path).stat().st_size * (4 if packed else 1)
-            else:
-                sizes[folder] = UNKNOWN_SIZE
-        return sizes
-
-    def _slowness(self, algorithm: str) -> int:
-        return entry_of(self.study.algorithms[algorithm].model).slowness
-
-    def _parts(self, folder: str, algorithm: str) -> int:
-        """Into how many jobs the folds go. Each job costs half a second to start."""
-        size, slowness = self._bytes[folder], self._slowness(algorithm)
-        if slowness >= 8:
-            parts = 1 if size < SMALL else 2 if size < MEDIUM else 5 if size < LARGE else 10
-        else:
-            parts = 5 if size >= 10 * LARGE or (slowness >= 6 and size >= LARGE) else 1
+    def parts(self, folder: str, algorithm: str) -> int:
+        parts = sizes.parts(self.sizes[folder], self.entry(algorithm).slowness)
         folds, repeats = self.study.cv.folds, self.study.cv.repeats
         return parts if folds == "auto" or repeats == "auto" else min(parts, folds * repeats)
 
-    def priority(self, base: int) -> Callable[[Any], int]:
+    def portable_study(self) -> Study:
+        """The study as it reads from inside its results folder."""
+        study = self.study.model_copy(update={"results": "."}, deep=True)
+        for folder, name in self.names.items():
+            dataset, files = study.datasets[name], self.data_files(folder)
+            if dataset.path:
+                dataset.path = str(files["path"])
+            if dataset.holdout and dataset.holdout.path:
+                dataset.holdout.path = str(files["holdout"])
+        return study
+
+    def failures(self, root: Path, jobs: Iterable[str]) -> list[str]:
+        """A sentence for each algorithm that failed on a data set, in one of these jobs."""
+        sentences: dict[tuple[str, str], str] = {}
+        for job in sorted(jobs):
+            receipt = read_receipt(receipt_path(root, job))
+            if receipt and receipt.status != "ok":
+                folder, algorithm, _ = job.split("/")
+                status = receipt.status.replace("_", " ")
+                sentence = f"{algorithm} {status} on {self.names[folder]}. {receipt.reason}"
+                sentences.setdefault((folder, algorithm), sentence)
+        return list(sentences.values())
+
+    # Files
+
+    def path(self, name: str) -> str:
+        return str(Path(self.study.results, name))
+
+    def paths(self, names: list[str]) -> list[str]:
+        return [self.path(name) for name in names]
+
+    def receipt(self, job: str) -> str:
+        return str(receipt_path(Path(self.study.results), job))
+
+    def fold_records(self, folder: str, algorithm: str) -> list[str]:
+        parts = self.parts(folder, algorithm)
+        return [f"{folder}/{algorithm}/cv-{part}-of-{parts}.npz" for part in range(1, parts + 1)]
+
+    def download(self, wildcards: Wildcards) -> list[str]:
+        folder = wildcards.dataset
+        return self.paths([f"{folder}/download"] if self.dataset(folder).url else [])
+
+    def of_members(self, file: str) -> Callable[[Wildcards], list[str]]:
+        """That file of each of a blend's members. Other algorithms have no members."""
+
+        def inputs(wildcards: Wildcards) -> list[str]:
+            members = self.members(wildcards.dataset, wildcards.algorithm)
+            return self.paths([f"{wildcards.dataset}/{member}/{file}" for member in members])
+
+        return inputs
+
+    def folds_of_members(self, wildcards: Wildcards) -> list[str]:
+        names = []
+        for member in self.members(wildcards.dataset, wildcards.algorithm):
+            names += self.fold_records(wildcards.dataset, member)
+        return self.paths(names)
+
+    def records(self, wildcards: Wildcards) -> list[str]:
+        algorithm, names = wildcards.algorithm, []
+        for folder in self.folders_of(algorithm):
+            names += [f"{folder}/protocol.json", f"{folder}/folds.npz"]
+            names += [f"{folder}/{algorithm}/model.npz", f"{folder}/{algorithm}/train.npz"]
+            names += self.fold_records(folder, algorithm)
+            if self.dataset(folder).holdout:
+                names.append(f"{folder}/{algorithm}/holdout.npz")
+        return self.paths(names)
+
+    def results_on(self, wildcards: Wildcards) -> list[str]:
+        return self._results_on(wildcards.dataset)
+
+    def _results_on(self, folder: str) -> list[str]:
+        names = [f"{folder}/dataset.json", f"{folder}/protocol.json"]
+        names += [f"{algorithm}.json" for algorithm in self.algorithms_on(folder)]
+        if self.compares_rules(folder):
+            names.append(f"{folder}/decision_rules.npz")
+        return self.paths(names)
+
+    @property
+    def all_results(self) -> list[str]:
+        return sorted({path for folder in self.names for path in self._results_on(folder)})
+
+    def of_datasets(self, *files: str) -> list[str]:
+        return self.paths([f"{folder}/{file}" for folder in self.names for file in files])
+
+    def of_trees(self, *files: str) -> list[str]:
+        trees = [name for name in self.algorithms if self.entry(name).has_rules]
+        folders = [f"{folder}/{tree}" for tree in trees for folder in self.folders_of(tree)]
+        return self.paths([f"{folder}/{file}" for folder in folders for file in files])
+
+    @property
+    def rank_diagram(self) -> list[str]:
+        return self.paths(["ranks.svg"] if len(self.names) >= FEWEST_DATA_SETS else [])
+
+    # Scheduling
+
+    def priority(self, base: int) -> Callable[[Wildcards], int]:
         """Slow jobs first, so that the run does not end on one of them."""
-        return lambda wildcards: base + self._slowness(wildcards.algorithm)
+        return lambda wildcards: base + self.entry(wildcards.algorithm).slowness
 
-    def group(self, wildcards: Any) -> str | None:
+    def group(self, wildcards: Wildcards) -> str | None:
         """On a cluster, all the jobs of a small data set travel as one."""
-        return wildcards.dataset if self._bytes[wildcards.dataset] < MEDIUM else None
+        return wildcards.dataset if self.sizes[wildcards.dataset] < sizes.MEDIUM else None
 
-    def reading_threads(self, wildcards: Any) -> int:
-        return 2 if self._bytes[wildcards.dataset] >= 10 * LARGE else 1
+    def reading_threads(self, wildcards: Wildcards) -> int:
+        return sizes.reading_threads(self.sizes[wildcards.dataset])
 
-    def memory(self, wildcards: Any) -> int:
-        """Megabytes."""
-        size = self._bytes[wildcards.dataset]
-        return 600 + min(size // 1000, 900) + size // 100_000
+    def resources(self) -> dict[str, Any]:
+        """What every rule that may go to a cluster asks for."""
+        return {"mem_mb": self._megabytes, "runtime": self._minutes, "slots": 1}
 
-    def minutes(self, wildcards: Any) -> int:
-        megabytes = self._bytes[wildcards.dataset] / 1e6
-        if (algorithm := wildcards.get("algorithm")) is None:
-            return int(2 + megabytes / 50)
-        guess = 3 + megabytes * (20 if self._slowness(algorithm) >= 6 else 0.5)
-        return int(min(guess, self.time_limit(algorithm) / 60 + 3))
+    def _megabytes(self, wildcards: Wildcards) -> int:
+        return sizes.megabytes(self.sizes[wildcards.dataset])
 
-    def time_limit(self, algorithm: str) -> float:
-        return self.study.algorithms[algorithm].time_limit or self.study.time_limit
-
-    # Before and after the run
-
-    def start(self) -> None:
-        self.has_started = True
-        cache = Path(os.environ.get("NUMBA_CACHE_DIR") or PACKAGE / "models")
-        if not any(cache.rglob("*.nbi")):
-            print("Compiling the classifiers: this first run is slower.", file=sys.stderr)
-
-    def failures(self) -> list[Path]:
-        pairs = ((folder, name) for folder in self.names for name in self.algorithms_on(folder))
-        markers = (self.root / folder / name / FAILURE for folder, name in pairs)
-        return [marker for marker in markers if marker.exists()]
-
-    def exit_if_any_failed(self) -> None:
-        for marker in (markers := self.failures()):
-            failure, (folder, algorithm) = read_json(marker), marker.parts[-3:-1]
-            status = failure["status"].replace("_", " ")
-            print(
-                f"Error: {algorithm} {status} on {self.names[folder]}. {failure['reason']}",
-                file=sys.stderr,
-            )
-        if markers:
-            sys.exit(1)
+    def _minutes(self, wildcards: Wildcards) -> int:
+        size, algorithm = self.sizes[wildcards.dataset], wildcards.get("algorithm")
+        if algorithm is None:
+            return sizes.reading_minutes(size)
+        slowness = self.entry(algorithm).slowness
+        return sizes.fitting_minutes(size, slowness, self.time_limit(algorithm))

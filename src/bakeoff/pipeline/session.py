@@ -1,98 +1,198 @@
-"""Starting a run: loading the study, taking the results folder, and bringing recipes up to date."""
+"""The Snakefile's companion: it loads the study, says which jobs are stale, and runs them."""
 
 import os
 import shlex
 import sys
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
-from filelock import BaseFileLock, FileLock, Timeout
+from snakemake.exceptions import WorkflowError
+from snakemake.utils import update_config
 
 from bakeoff.bundle import PACKAGE, ROOT
-from bakeoff.config import read_study, validate
-from bakeoff.data.limits import check_limit
+from bakeoff.config import Study, read_study, validate
 from bakeoff.errors import BakeoffError
-from bakeoff.files import require_file
-from bakeoff.pipeline.plan import STATE, Plan
-from bakeoff.pipeline.recipes import write_recipes
+from bakeoff.files import as_typed
+from bakeoff.pipeline import events, shelf
+from bakeoff.pipeline.folder import check_folder, claim
+from bakeoff.pipeline.internals import Invocation, RuleJob, attach
+from bakeoff.pipeline.job import Job
+from bakeoff.pipeline.ledger import Ledger
+from bakeoff.pipeline.plan import Plan
+from bakeoff.pipeline.runner import Runner
+from bakeoff.pipeline.sources import Sources
+from bakeoff.pipeline.supervision import warm_up_for
+from bakeoff.pipeline.tasks import Tasks
+from bakeoff.pipeline.workers import Workers
+from bakeoff.receipts import RECEIPTS, read_receipt, receipt_path
 
-COMMAND = "BAKEOFF_COMMAND"  # how `bakeoff run` tells the report what was typed
-_locks: dict[Path, BaseFileLock] = {}  # held until the process ends, however it ends
+
+class Launch(NamedTuple):
+    """What `bakeoff run` hands to the Snakemake that it starts. It holds the folder's lock."""
+
+    study: Study
+    command: str
+    workers: Workers
+    tell: Callable[[events.Event], None]
 
 
-def open_session(workflow: Any) -> Plan:
-    """The plan for Snakemake's `workflow`. A bad study ends the process with one sentence."""
+LAUNCH: ContextVar[Launch | None] = ContextVar("launch", default=None)
+_claim_once = cache(claim)  # a module's Snakefile is read again for each `use rule`
+
+
+def open_session(workflow: Any, config: Mapping[str, Any]) -> "Session":
+    """Writes nothing. A bad study ends the process with one sentence."""
     try:
-        files = [Path(file) for file in workflow.overwrite_configfiles]
-        content: dict[str, Any] = {}
-        for file in files or [ROOT / "config.yaml"]:
-            content |= read_study(file)
-        for key, value in workflow.config_settings.config.items():  # from --config
-            both = isinstance(value, dict) and isinstance(content.get(key), dict)
-            content[key] = content[key] | value if both else value
-        command = ["snakemake", "--cores", "all"]
-        command += ["--configfile", *(file.name for file in files)] if files else []
-        plan = Plan(validate(content), os.environ.get(COMMAND) or shlex.join(command))
-        if {"{", "}"} & set(plan.study.results):
-            raise BakeoffError("Snakemake takes no braces in results; use `bakeoff run --out`.")
-        if workflow.is_main_process:  # not a job on a cluster, which reads the Snakefile again
-            check_files(plan)
-            claim(plan.root)
-            _forget_failures(plan)
-            write_recipes(plan)
-            if not os.access(PACKAGE / "models", os.W_OK):
-                os.environ.setdefault(
-                    "NUMBA_CACHE_DIR", str((plan.root / STATE / "kernels").absolute())
-                )
+        return attach(workflow, lambda invocation: Session(invocation, config))
     except (BakeoffError, OSError) as error:
         sys.exit(f"Error: {error}")
-    return plan
 
 
-def check_files(plan: Plan) -> None:
-    for folder in plan.names:
-        for path in map(Path, plan.local_files(folder).values()):
-            require_file(path)
-            check_limit("bytes", path.stat().st_size, str(path))
+class Session:
+    def __init__(self, invocation: Invocation, config: Mapping[str, Any]) -> None:
+        self.launch = launch = LAUNCH.get()
+        study = launch.study if launch else _load_study(invocation, config)
+        if {"{", "}"} & set(study.results):
+            raise BakeoffError("Snakemake takes no braces in results; use `bakeoff run --out`.")
+        self.root = Path(invocation.with_prefix(study.results)).absolute()
+        check_folder(self.root)
+        self.plan = Plan(study)
+        self.ledger = Ledger(Sources())
+        self.tasks = Tasks(
+            self.plan, self.ledger, launch.command if launch else _command(invocation)
+        )
+        self.runner = Runner(self.ledger, launch.workers if launch else None)
+        self.jobs: dict[str, Job[Any]] = {}  # all that the requested files depend on
+
+    # What `attach` asks
+
+    def begin(self) -> None:
+        if not self.launch:
+            try:
+                _claim_once(self.root.resolve())
+            except (BakeoffError, OSError) as error:
+                sys.exit(f"Error: {error}")
+
+    def owns(self, job: RuleJob) -> bool:
+        receipt = job.output.get("receipt")
+        return receipt is not None and Path(receipt).absolute().is_relative_to(self.root / RECEIPTS)
+
+    def stale(self, jobs: list[RuleJob]) -> list[RuleJob]:
+        stale = []
+        for rule_job in jobs:
+            job = self._job(rule_job.params, rule_job.input, rule_job.output, rule_job.log)
+            self.jobs[job.name] = job
+            if not self.ledger.is_current(job):
+                stale.append(rule_job)
+        return stale
+
+    def expect(self, jobs: list[RuleJob], is_local: bool) -> None:
+        coming = [self.jobs[self._name(job.output)] for job in jobs]
+        if is_local:
+            for job in coming:
+                self.runner.workers.warm(warm_up_for(job))
+        written = {path for job in self.jobs.values() for path in job.outputs}
+        is_whole = all(written.issuperset(job.inputs) for job in self.jobs.values())
+        if "report" in self.jobs and is_whole:
+            shelf.clear_leftovers(self.root, list(self.jobs.values()))
+        if self.launch:
+            events.follow(coming, self.launch.tell)
+        if any(job.task.fits_a_model for job in coming) and not _has_compiled_kernels():
+            self._say("Compiling the classifiers: this first run is slower.")
+
+    # What the rules call
+
+    def run(self, params: Any, input: Any, output: Any, log: Any, threads: int) -> None:
+        job = self._job(params, input, output, log, threads)
+        try:
+            if job.name == "report":
+                self._require_one_study()
+            self.runner.run(job)
+        except (BakeoffError, OSError) as error:
+            folder, slash, _ = job.name.partition("/")
+            message = f"{self.plan.names[folder]}: {error}" if slash else str(error)
+            if self.launch:
+                self.launch.tell(events.Stopped(message))
+            else:
+                self._say(f"Error: {message}")
+            raise WorkflowError(f"The job {job.name} failed.") from None
+
+    def exit_if_any_failed(self) -> None:
+        failures = self.plan.failures(self.root, self.jobs)
+        for failure in failures:
+            self._say(f"Error: {failure}")
+        if failures:
+            sys.exit(1)
+
+    def _require_one_study(self) -> None:
+        """Jobs on a cluster read the study and the code anew, and may find them edited."""
+        for name, job in self.jobs.items():
+            receipt = read_receipt(receipt_path(self.root, name))
+            if receipt and receipt.fingerprint != self.ledger.fingerprint(job.task):
+                raise BakeoffError("The study, its data or its code changed; run it again.")
+
+    def _job(self, params: Any, input: Any, output: Any, log: Any, threads: int = 1) -> Job[Any]:
+        files = _files(output)
+        del files.receipt
+        log_file = Path(log[0]).absolute()
+        name = self._name(output)
+        return Job(name, params.task, self.root, _files(input), files, log_file, threads)
+
+    def _name(self, output: Any) -> str:
+        receipt = Path(output.receipt).absolute()
+        return receipt.relative_to(self.root / RECEIPTS).with_suffix("").as_posix()
+
+    def _say(self, line: str) -> None:
+        if self.launch:
+            self.launch.tell(events.Note(line))
+        else:
+            print(line, file=sys.stderr)
 
 
-def check_folder(root: Path) -> None:
-    if root.exists() and not root.is_dir():
-        raise BakeoffError(f"{root} is a file; choose another output folder.")
-    if root.exists() and not (root / STATE).is_dir():
-        for name in sorted(path.name for path in root.iterdir() if not path.name.startswith(".")):
-            raise BakeoffError(
-                f"The folder {root} holds files that bakeoff did not write, such as {name!r}; "
-                "choose a new or empty output folder."
-            )
+def _load_study(invocation: Invocation, config: Mapping[str, Any]) -> Study:
+    """Files are read again here, since Snakemake takes labels such as `yes` for other things."""
+    if invocation.is_module and config:
+        return validate(deepcopy(dict(config)))
+    if invocation.is_module:
+        return validate(read_study(ROOT / "config.yaml"))
+    content: dict[str, Any] = {}
+    for file in invocation.configfiles or [ROOT / "config.yaml"]:
+        update_config(content, read_study(file))
+    update_config(content, invocation.overrides)
+    return validate(content)
 
 
-def claim(root: Path) -> None:
-    """Lock a folder that is new, empty or ours, and clear what a killed run left half written."""
-    check_folder(root)
-    if (root := root.resolve()) in _locks:
-        return
-    (root / STATE).mkdir(parents=True, exist_ok=True)
-    lock = FileLock(root / STATE / "lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise BakeoffError(
-            f"Another run is using {root}; wait for it, or choose another folder."
-        ) from None
-    _locks[root] = lock
-    for pattern in (".partial-*", "*/.partial-*", "*/*/.partial-*"):
-        for scratch in root.glob(pattern):
-            scratch.unlink(missing_ok=True)
+def _command(invocation: Invocation) -> str:
+    """What makes these results again, without the options that change none."""
+    words = ["snakemake", "--cores", "all"]
+    snakefile = invocation.snakefile.absolute()
+    if not snakefile.is_relative_to(Path.cwd()):
+        words += ["--snakefile", str(snakefile)]
+    elif as_typed(snakefile) != "Snakefile":
+        words += ["--snakefile", as_typed(snakefile)]
+    if invocation.configfiles:
+        words += ["--configfile", *map(as_typed, invocation.configfiles)]
+    if invocation.typed_overrides:
+        words += ["--config", *invocation.typed_overrides]
+    return shlex.join(words)
 
 
-def _forget_failures(plan: Plan) -> None:
-    """Remove each record of a failure, so that Snakemake tries that job again."""
-    for marker in plan.failures():
-        from bakeoff.archive import read_archive
+def _files(named: Any) -> SimpleNamespace:
+    """Snakemake's named inputs or outputs, as absolute paths."""
+    files = SimpleNamespace()
+    for name, value in named.items():
+        if isinstance(value, str):
+            setattr(files, name, Path(value).absolute())
+        else:
+            setattr(files, name, [Path(path).absolute() for path in value])
+    return files
 
-        (plan.root / f"{marker.parent.name}.json").unlink(missing_ok=True)
-        for record in marker.parent.glob("*.npz"):
-            if record.stat().st_size < 10_000 and "reason" in read_archive(record):
-                record.unlink()
-        marker.unlink()
+
+def _has_compiled_kernels() -> bool:
+    cache_folder = Path(os.environ.get("NUMBA_CACHE_DIR") or PACKAGE / "models")
+    return any(not index.name.startswith("warming.") for index in cache_folder.rglob("*.nbi"))

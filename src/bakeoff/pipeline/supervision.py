@@ -1,83 +1,92 @@
-"""Running an algorithm in a process of its own, so that nothing it does can stop the study."""
+"""Running a job's script in a worker, so that nothing it does can stop the study."""
 
-import gc
 import os
+import runpy
 import signal
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from bakeoff import clock
-from bakeoff.archive import write_archive
+from bakeoff.bundle import PACKAGE
 from bakeoff.errors import BakeoffError
-from bakeoff.files import read_json, write_json
-from bakeoff.pipeline.job import describe, leave, running
+from bakeoff.evaluation.outcome import Failure
+from bakeoff.files import CannotWriteError, printable
+from bakeoff.models.registry import MODELS
+from bakeoff.pipeline.job import Job
+from bakeoff.pipeline.workers import (
+    DRAWING,
+    READING,
+    Caller,
+    DiedError,
+    WarmUp,
+    Workers,
+    write_output_to,
+)
+from bakeoff.receipts import STATE
 
-FAILURE = "failed.json"  # beside the outputs of a job that failed, until the next run
-Work = Callable[[Any, dict[str, Any]], dict[str, Any]]  # gives each named output's content
-RAISED, CANNOT_WRITE = 3, 4
-
-
-def supervise(job: Any, work: Work) -> None:
-    with running(job) as recipe:
-        marker = Path(job.output.record).with_name(FAILURE)
-        failure = read_json(marker) if marker.exists() else None
-        if not failure or failure["status"] != "timed_out":  # else its other jobs would, too
-            failure = _attempt(job, recipe, work)
-        if failure:
-            print(failure["reason"])
-            write_json(marker, failure)
-            for output in job.output:
-                write_archive(output, failure)
-
-
-def _attempt(job: Any, recipe: dict[str, Any], work: Work) -> dict[str, str] | None:
-    reader, writer = os.pipe()
-    if (child := os.fork()) == 0:
-        try:
-            _work_in_child(job, recipe, work, writer)
-        finally:
-            leave(1)
-    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if code == 0:
-        return None
-    if code in (-signal.SIGINT, -signal.SIGTERM):
-        raise KeyboardInterrupt
-    reason = (
-        os.read(reader, 4096).decode(errors="replace") if code in (RAISED, CANNOT_WRITE) else ""
-    )
-    if code == CANNOT_WRITE:
-        raise BakeoffError(reason)
-    log = "/".join(Path(job.log[0]).parts[-3:])
-    if code == -signal.SIGALRM:
-        reason = f"It was stopped at its time_limit of {recipe['time_limit']:g} s."
-        return {"status": "timed_out", "reason": reason, "log": log}
-    if code == -signal.SIGKILL:
-        reason = "It was killed, most likely for running out of memory."
-    return {"status": "failed", "reason": reason or f"It crashed with status {code}.", "log": log}
+WARM_UPS = {
+    "download": READING,
+    "encode": READING,
+    "draw_tree": DRAWING,
+    "plot": DRAWING,
+    "report": DRAWING,
+}
+LONGEST_REASON = 500  # characters
 
 
-def _work_in_child(job: Any, recipe: dict[str, Any], work: Work, pipe: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for a kernel
-    gc.set_threshold(200_000)  # importing Numba makes that many objects, and no garbage
-    status, versions = RAISED, _versions(job)
+def warm_up_for(job: Job[Any]) -> WarmUp:
+    """A guest gets a server of its own, since its imports may do anything."""
+    if job.task.script in WARM_UPS:
+        return WARM_UPS[job.task.script]
+    guests = {model.rpartition(".")[0] for model in job.task.models if model not in MODELS}
+    return fitting_warm_up(job.root, *sorted(guests))
+
+
+def fitting_warm_up(root: Path, *guests: str) -> WarmUp:
+    has_kernel_cache = "NUMBA_CACHE_DIR" in os.environ or os.access(PACKAGE / "models", os.W_OK)
+    return WarmUp("fitting", ("" if has_kernel_cache else str(root / STATE / "kernels"), *guests))
+
+
+def attempt(job: Job[Any], workers: Workers) -> float | Failure:
+    """The seconds that the job took, or why it failed. What must stop the run is raised."""
     try:
-        clock.limit(recipe["time_limit"])
-        contents = work(job, recipe)
-        clock.limit(0)
-        status = CANNOT_WRITE
-        # A job that outlived its run must not write into a later run with other settings.
-        if _versions(job) != versions or read_json(job.input.recipe) != recipe:
-            raise BakeoffError("The study changed while this job ran; run it again.")
-        for name, write in contents.items():
-            write(job.output[name])
+        with workers.submit(warm_up_for(job), _perform, job) as call:
+            return call.result()
+    except DiedError as death:
+        if death.code == -signal.SIGINT:
+            raise KeyboardInterrupt from None
+        if death.code == -signal.SIGALRM:
+            reason = f"It was stopped at its time_limit of {job.task.time_limit:g} s."
+            return Failure(status="timed_out", reason=reason, log=job.relative(job.log))
+        if death.code == -signal.SIGKILL:
+            return _failure(job, "It was killed, most likely for running out of memory.")
+        return _failure(job, f"It crashed with status {death.code}.")
+
+
+def _perform(_: Caller, job: Job[Any]) -> float | Failure:
+    """In the worker."""
+    try:
+        write_output_to(job.log)
+        print(f"Job {job.name!a}, making {[job.relative(path) for path in job.outputs]!a}")
+        script = runpy.run_path(str(job.task.script_path))
+        started = clock.now()
+        script["run"](job)
     except Exception as error:
-        os.write(pipe, describe(error).encode(errors="replace"))
         traceback.print_exc()
-        leave(status)
-    leave(0)
+        is_ours = isinstance(error, BakeoffError)
+        if isinstance(error, CannotWriteError) or (is_ours and not job.task.fits_a_model):
+            raise BakeoffError(str(error)) from None
+        return _failure(job, _describe(error))
+    return clock.now() - started
 
 
-def _versions(job: Any) -> list[int]:
-    return [Path(path).stat().st_mtime_ns for path in job.input]
+def _failure(job: Job[Any], reason: str) -> Failure:
+    return Failure(status="failed", reason=reason, log=job.relative(job.log))
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "It ran out of memory."
+    text = printable(" ".join(str(error).split())[:LONGEST_REASON])
+    return text if isinstance(error, BakeoffError) else f"{type(error).__name__}: {text}"

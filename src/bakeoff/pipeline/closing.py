@@ -1,0 +1,41 @@
+"""What `bakeoff run` prints last: each data set's verdict and leaderboard."""
+
+from pathlib import Path
+
+from bakeoff.files import read_json
+from bakeoff.report import wording
+from bakeoff.report.summary import DataSetSummary, Summary
+
+ALIGNMENTS = "><>><"  # of the leaderboard's columns
+
+
+def closing_lines(root: Path) -> list[str]:
+    summary = Summary.model_validate(read_json(root / "summary.json"))
+    lines = []
+    for name, dataset in summary.datasets.items():
+        body = [*dataset.verdict, "", *_leaderboard(dataset)]
+        lines += ["", name, *(f"  {line}".rstrip() for line in body)]
+    return [*lines, "", f"Report: {root / 'report.md'}"]
+
+
+def _leaderboard(dataset: DataSetSummary) -> list[str]:
+    metric = dataset.metric
+    rows = [("", "algorithm", wording.METRIC_NAMES[metric], "95% interval", "")]
+    for number, place in enumerate(dataset.ranking, 1):
+        interval = f"{wording.score(place.low, metric)} to {wording.score(place.high, metric)}"
+        score, remark = wording.score(place.mean, metric), _remark(dataset, place.algorithm)
+        rows.append((str(number), place.algorithm, score, interval, remark))
+    for algorithm, failure in dataset.failed.items():
+        rows.append(("", algorithm, "", "", wording.status(failure.status)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = zip(row, ALIGNMENTS, widths, strict=True)
+        lines.append("  ".join(f"{cell:{alignment}{width}}" for cell, alignment, width in cells))
+    return lines
+
+
+def _remark(dataset: DataSetSummary, algorithm: str) -> str:
+    if algorithm == dataset.best:
+        return "best"
+    return "cannot be told apart" if algorithm in dataset.tied else ""

@@ -1,0 +1,48 @@
+"""What the servers of `workers` do once, so that no job has to. None of it changes a result."""
+
+import io
+import os
+from importlib import import_module
+
+from bakeoff.models.compiled.jit import kernel
+
+
+def base() -> None:
+    _import("numpy.random", "zipfile", "bakeoff.config", "bakeoff.pipeline.supervision")
+
+
+def scheduling() -> None:
+    _import("snakemake.cli", "bakeoff.pipeline.session")
+
+
+def reading() -> None:
+    _import("bakeoff.data.prepare")
+
+
+def fitting(kernel_cache: str, *guest_modules: str) -> None:
+    if kernel_cache:
+        os.environ["NUMBA_CACHE_DIR"] = kernel_cache
+    _import("bakeoff.evaluation.runs", "bakeoff.serving.storage", "scipy.special")
+    _import("bakeoff.pipeline.fitting", "bakeoff.pipeline.collecting", *guest_modules)
+    _first_kernel(0.0)
+
+
+def drawing() -> None:
+    _import("bakeoff.report.figures", "bakeoff.report.trees", "bakeoff.report.pages")
+    _import("scipy.special")
+    from matplotlib.figure import Figure
+
+    figure = Figure()  # the first one finds and loads the fonts
+    figure.text(0, 0, "warm")
+    figure.savefig(io.BytesIO(), format="svg")
+
+
+@kernel
+def _first_kernel(number: float) -> float:
+    """Numba sets itself up when the first kernel runs, which takes longer than its import."""
+    return number
+
+
+def _import(*modules: str) -> None:
+    for module in modules:
+        import_module(module)
