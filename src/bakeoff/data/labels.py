@@ -66,7 +66,9 @@ def _one_column(y: Any, n_rows: int | None) -> Any:
     if y.ndim == 2 and y.shape[1] == 1:
         message = "A column-vector y was passed when a 1d array was expected; it is flattened."
         in_scikit_learn = sys.modules.get("sklearn.exceptions")  # its users filter its own class
-        warnings.warn(message, getattr(in_scikit_learn, "DataConversionWarning", UserWarning), stacklevel=4)
+        warnings.warn(
+            message, getattr(in_scikit_learn, "DataConversionWarning", UserWarning), stacklevel=4
+        )
         y = np.asarray(y).ravel()
     if y.ndim != 1:
         raise BakeoffError("y must be one label for each row.")

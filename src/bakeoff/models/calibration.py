@@ -61,7 +61,7 @@ def _curves(scores: np.ndarray, margin_unit: float | None) -> np.ndarray:
         p = np.ascontiguousarray(scores.T)
         # Plain temperature; a curve that forgives the zeros of trees and votes; and one that
         # tames the vast exponents of naive Bayes.
-        return np.array([np.log(p + 1e-7), np.log(p + 0.02), -np.log(1 - np.log(p + 1e-300))])
+        return np.array([np.log(p + 1e-7), np.log(p + 0.05), -np.sqrt(1 - np.log(p + 1e-300))])
     margins = np.ascontiguousarray(_from_the_boundary(scores).T) / margin_unit
     margins = margins.clip(-FARTHEST_MARGIN, FARTHEST_MARGIN)
     return np.array([margins, margins / (1 + abs(margins)), margins / (0.2 + abs(margins))])

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+from support import mixed
+from trials import dataset, final_runs, fold_runs, protocol_of
+
+from bakeoff import KNN, Blend, Majority, NaiveBayes
+from bakeoff.evaluation import metrics
+from bakeoff.models.blend import ensemble_selection
+from bakeoff.models.decisions import softmax
+
+TEAM = ["naive_bayes", "id3", "c45", "perceptron", "knn", "blend"]
+
+
+@given(st.integers(0, 999), st.integers(2, 6))
+def test_selection_comes_close_to_the_best_weights(seed, n_members):
+    rng = np.random.default_rng(seed)
+    of_the_truth = rng.beta(rng.uniform(1, 4, (n_members, 1)), 1.5, (n_members, 300))
+
+    def loss(weights):
+        return -np.log(weights @ of_the_truth).mean()
+
+    best = minimize(lambda logits: loss(softmax(logits[None])[0]), np.zeros(n_members)).fun
+    assert loss(ensemble_selection(of_the_truth, np.ones(300), 25)) < best + 0.001
+
+
+def test_it_is_the_weighted_mean_of_its_members_and_drops_the_useless():
+    (X, y), (new, _) = mixed(rows=600), mixed(seed=1)
+    blend = Blend(members={"bayes": NaiveBayes(), "knn": KNN(), "guess": Majority()}).fit(X, y)
+    assert list(blend.facts()["members"]) == list(blend.members_) == ["bayes", "knn"]
+    table = blend._encoded(new)
+    terms = [
+        blend.weights_[name] * m.calibrated(m.scores(table)) for name, m in blend.members_.items()
+    ]
+    np.testing.assert_allclose(blend.scores(table), sum(terms))
+
+
+def draw(rng, rows, signal):
+    X = rng.normal(size=(rows, 4))
+    return X, signal * (X[:, 0] + X[:, 1] * X[:, 2]) > rng.logistic(size=rows)
+
+
+@pytest.mark.parametrize("signal", [0, 1.5])
+def test_its_score_holds_on_large_fresh_samples(signal):
+    """Cross-validated accuracy and AUC on 30 tables of 200 rows, against 3,000 new rows each."""
+    gaps = []
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        data, (new, truth) = dataset(*draw(rng, 200, signal)), draw(rng, 3000, signal)
+        folds, protocol = protocol_of(data, folds=5, repeats=1)
+        runs = fold_runs(TEAM, data, folds, protocol)["blend"]
+        right = [run.predicted == folds.labels[folds.split(run.number).test] for run in runs]
+        promised = np.concatenate(right).mean(), np.mean([run.auc for run in runs])
+        blend = final_runs(TEAM, data, protocol)[0]["blend"]
+        fresh = blend.score(new, truth), metrics.auc(truth.astype(int), blend.predict_proba(new))
+        gaps.append(np.subtract(promised, fresh))
+    optimism, error = np.mean(gaps, axis=0), np.std(gaps, axis=0, ddof=1) / np.sqrt(len(gaps))
+    print(f"optimism {optimism.round(4)}, standard error {error.round(4)}")
+    assert (optimism < 2 * error).all() and (error < 0.012).all()

@@ -1,0 +1,149 @@
+"""The report says what the results hold. Its pages are made here from real runs, in one process."""
+
+import re
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import ROOT, load, run, write_table
+from trials import outcomes, protocol_of
+
+from bakeoff.data.prepare import prepare
+from bakeoff.data.spec import DataSpec
+from bakeoff.evaluation.outcome import AlgorithmResult, Failure
+from bakeoff.evaluation.request import CrossValidation
+from bakeoff.files import write_json
+from bakeoff.report import markdown, wording
+from bakeoff.report.figures import plot, scores
+from bakeoff.report.files import FIGURES
+from bakeoff.report.pages import write_report
+from bakeoff.report.palette import BLUE
+from bakeoff.report.results import Results
+from bakeoff.report.study import DataSetView, StudyView
+
+NAMES = ["majority", "naive_bayes", "logistic", "knn", "blend"]
+BROKEN = Failure(status="timed_out", reason="It took <b>ages</b>.", log="t/logs/slow.log")
+
+
+def report_on(root, names=NAMES, **asked):
+    data, profile = prepare(DataSpec(path=str(root / "t.csv")), 0)
+    found = outcomes(names, data, **asked) | {"mlp": BROKEN}
+    write_json(root / "t/dataset.json", profile.as_json())
+    protocol = protocol_of(data, **{"folds": 3, "repeats": 1} | asked)[1]
+    write_json(root / "t/protocol.json", protocol.model_dump(mode="json"))
+    for name, outcome in found.items():
+        result = AlgorithmResult(algorithm=name, model=name, settings={}, datasets={"t": outcome})
+        write_json(root / f"{name}.json", result.model_dump(mode="json"))
+    view = DataSetView(name="t", folder="t", algorithms=list(found), compares_rules=False)
+    results = Results.load(root, view)
+    plot(results, root / "t/figures")
+    about = {"seed": 0, "metric": "auto", "cv": CrossValidation(), "command": "x", "versions": {}}
+    write_report(StudyView(datasets=[view], algorithms={name: {} for name in found}, **about), root)
+    return results, (root / "report.md").read_text(), load(root / "summary.json")["datasets"]["t"]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    root = tmp_path_factory.mktemp("report")
+    write_table(root / "t.csv", rows=300)
+    return root, *report_on(root, sample_rows=100)
+
+
+def table_after(page, header):
+    lines = page[page.index(header) :].split("\n\n")[0].splitlines()
+    return [
+        [cell.strip().replace("**", "") for cell in line.split("|")[1:-1]] for line in lines[2:]
+    ]
+
+
+def test_the_leaderboard_has_each_algorithm_s_own_figures_best_first(finished):
+    root, _, page, summary = finished
+    *rows, failed = table_after(page, "| Algorithm | Accuracy |")
+    stored = {name: load(root / f"{name}.json")["datasets"]["t"]["cv"] for name in NAMES}
+    names = [row[0].split()[0] for row in rows]
+    assert names == [place["algorithm"] for place in summary["ranking"]]
+    means = [stored[name]["accuracy"]["mean"] for name in names]
+    assert means == sorted(means, reverse=True)
+    for name, row in zip(names, rows, strict=True):
+        accuracy, balanced = stored[name]["accuracy"], stored[name]["balanced_accuracy"]
+        interval = f"{accuracy['low']:.1%} to {accuracy['high']:.1%}"
+        assert row[1:4] == [f"{accuracy['mean']:.1%}", interval, f"{balanced['mean']:.1%}"]
+        assert row[-1].startswith("no sure gap") == (name in summary["tied"])
+    assert rows[-1][0] == "majority" and rows[-1][-1].startswith("behind")
+    assert failed[:2] == ["mlp", "timed out"]
+
+
+def test_text_summary_and_picture_name_the_same_models(finished):
+    _, results, page, summary = finished
+    assert f"**Best:** {summary['best']}, with accuracy" in page
+    assert page.index("mlp timed out") < page.index("**Best:**") and "<b>" not in page
+    named = {row[0] for row in table_after(page, "| To run |")}
+    assert named == {summary[key] for key in ("best", "best_single", "simplest")}
+    (axes,) = scores(results).axes
+    labels = [label.get_text() for label in axes.get_yticklabels()]
+    dots = [line for line in axes.lines if line.get_marker() == "o"]
+    blue = {labels[int(dot.get_ydata()[0])] for dot in dots if dot.get_color() == BLUE}
+    assert blue == {summary["best"], *summary["tied"]}
+    assert [dot.get_xdata()[0] for dot in dots] == [place["mean"] for place in summary["ranking"]]
+
+
+def test_a_sample_is_stated_beside_its_score(finished):
+    assert "| knn (from a sample) |" in finished[2].replace("**", "")
+    assert "knn learned from about 100 rows" in finished[2]
+
+
+def test_the_confusion_table_has_true_classes_as_rows(finished):
+    _, results, page, summary = finished
+    rows = table_after(page, "| True class |")
+    assert [sum(map(float, row[1:4])) for row in rows] == list(results.profile.classes.values())
+    assert min(rows, key=lambda row: float(row[4].rstrip("%")))[0] == summary["weakest_class"]
+
+
+def test_details_have_the_odds_ratios_and_the_blend_s_members(finished):
+    root = finished[0]
+    details = (root / "t/details.md").read_text()
+    assert table_after(details, "| Column | Change |")[0][:2] == ["length", "+0.1"]
+    members = load(root / "blend.json")["datasets"]["t"]["model"]["members"]
+    assert sum(members.values()) == pytest.approx(1)
+    assert all(f"{weight:.0%} {name}" in details for name, weight in members.items())
+
+
+def test_every_picture_is_declared_and_shown(finished):
+    root = finished[0]
+    pages = finished[2] + (root / "t/details.md").read_text()
+    drawn = {path.stem for path in root.glob("t/figures/*.svg")}
+    assert set(re.findall(r"figures/(\w+)\.svg", pages)) == drawn <= set(FIGURES)
+
+
+def test_noise_has_no_winner_and_one_algorithm_has_its_curves(tmp_path):
+    rng = np.random.default_rng(0)
+    noise = pd.DataFrame(rng.normal(size=(200, 3))).add_prefix("x")
+    noise.assign(y=rng.integers(2, size=200)).to_csv(tmp_path / "t.csv", index=False)
+    _, page, summary = report_on(tmp_path, ["naive_bayes"])
+    assert summary["best"] is summary["best_single"] is summary["simplest"] is None
+    assert "Nothing beats always guessing" in page and "Best" not in page and "To run" not in page
+    assert {"roc", "learning_curves"} <= set(load(tmp_path / "t/figures/index.json"))
+
+
+def test_a_user_s_matplotlib_settings_do_not_stop_a_plot(tmp_path):
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nfigure.facecolor: red\n")
+    program = (
+        "from pathlib import Path; from bakeoff.report.rank_diagram import draw_ranks;"
+        "draw_ranks({'a_b': 1.2, 'c': 1.8}, 0.5, Path('ranks.svg'))"
+    )
+    run(sys.executable, "-c", program, cwd=tmp_path)
+    picture = (tmp_path / "ranks.svg").read_text()
+    assert "a_b (1.20)" in picture and "#ff0000" not in picture
+
+
+def test_cells_stay_text_and_rounding_claims_neither_all_nor_none():
+    assert markdown.table(["a|b"], [["*c*"]]) == "| a\\|b |\n| --- |\n| \\*c\\* |"
+    assert [wording.percent(p) for p in (0.99996, 1, 0.00004)] == ["99.996%", "100.0%", "0.004%"]
+
+
+def test_templates_decide_nothing():
+    for template in (ROOT / "src/bakeoff/report/templates").glob("*.j2"):
+        text = template.read_text()
+        assert not re.search(r"0\.05|p_value|\.mean", text), template.name
+        assert max(map(len, text.splitlines())) <= 100, template.name
