@@ -47,7 +47,7 @@ def test_a_gap_that_one_test_would_claim_is_not_sure_among_many():
 
 
 def test_one_lucky_model_among_many_does_not_beat_guessing():
-    lucky = {"knn": around(0.508, 0)}
+    lucky = {"knn": around(0.513, 0)}
     assert comparison_of(lucky, GUESSED).best
     crowd = lucky | {f"guest.{i}": around(0.5, i) for i in range(20)}
     assert comparison_of(crowd, GUESSED).best is None

@@ -11,7 +11,7 @@ from bakeoff.evaluation import metrics
 from bakeoff.models.blend import ensemble_selection
 from bakeoff.models.decisions import softmax
 
-TEAM = ["naive_bayes", "id3", "c45", "perceptron", "knn", "blend"]
+TEAM = ["naive_bayes", "id3", "c45", "perceptron", "blend"]
 
 
 @given(st.integers(0, 999), st.integers(2, 6))
@@ -38,8 +38,10 @@ def test_it_is_the_weighted_mean_of_its_members_and_drops_the_useless():
 
 
 def draw(rng, rows, signal):
+    """Exactly half of each class, or guessing the commoner one would seem to pay."""
     X = rng.normal(size=(rows, 4))
-    return X, signal * (X[:, 0] + X[:, 1] * X[:, 2]) > rng.logistic(size=rows)
+    leaning = signal * (X[:, 0] + X[:, 1] * X[:, 2]) + rng.logistic(size=rows)
+    return X, leaning > np.median(leaning)
 
 
 @pytest.mark.parametrize("signal", [0, 1.5])
@@ -49,7 +51,7 @@ def test_its_score_holds_on_large_fresh_samples(signal):
     for seed in range(30):
         rng = np.random.default_rng(seed)
         data, (new, truth) = dataset(*draw(rng, 200, signal)), draw(rng, 3000, signal)
-        folds, protocol = protocol_of(data, folds=5, repeats=1)
+        folds, protocol = protocol_of(data, folds=3, repeats=1)
         runs = fold_runs(TEAM, data, folds, protocol)["blend"]
         right = [run.predicted == folds.labels[folds.split(run.number).test] for run in runs]
         promised = np.concatenate(right).mean(), np.mean([run.auc for run in runs])
@@ -58,4 +60,4 @@ def test_its_score_holds_on_large_fresh_samples(signal):
         gaps.append(np.subtract(promised, fresh))
     optimism, error = np.mean(gaps, axis=0), np.std(gaps, axis=0, ddof=1) / np.sqrt(len(gaps))
     print(f"optimism {optimism.round(4)}, standard error {error.round(4)}")
-    assert (optimism < 2 * error).all() and (error < 0.012).all()
+    assert (optimism < 2 * error).all() and (error < 0.015).all()

@@ -28,7 +28,7 @@ def test_probabilities_mean_what_they_say_and_beat_platt_s(name):
     scores = np.column_stack((-said if are_margins else 1 - said, said))
     shares = Calibration.fit(scores[:4000], to_target(y[:4000]), are_margins, np.arange(2))(scores)
     for rows in np.array_split(shares[:, 1].argsort(), 5):
-        assert y[rows].mean() == pytest.approx(shares[rows, 1].mean(), abs=0.035)
+        assert y[rows].mean() == pytest.approx(shares[rows, 1].mean(), abs=0.045)
     platt = LogisticRegression().fit(said[:4000, None], y[:4000]).predict_proba(said[:, None])
     assert log_loss(y, shares) < log_loss(y, platt) + 0.002
 

@@ -15,7 +15,7 @@ from bakeoff.evaluation.request import Contender, Decision, Metric
 from bakeoff.models.base import Classifier
 from bakeoff.models.blend import Blend
 from bakeoff.models.calibration import Calibration
-from bakeoff.models.decisions import least_risk
+from bakeoff.models.decisions import agreeing_with, least_risk
 from bakeoff.models.registry import build, entry_of
 from bakeoff.models.training import Fit, Training
 from bakeoff.models.tuning import HeldOut, Tuning
@@ -39,7 +39,13 @@ class Trial:
 
     @property
     def tuning_metric(self) -> Metric:
-        return self.protocol.metric
+        """Unless the study names a metric, log loss. It heeds how sure each answer was, so it
+        tells candidates apart on far fewer rows than a count of mistakes does.
+        """
+        is_named = self.protocol.metric_reason == "chosen"
+        return (
+            self.protocol.metric if is_named or not self._example.may_be_calibrated else "log_loss"
+        )
 
     def fit(self, table: Table, target: Target) -> Fit:
         """A model that is ready to use. It has seen these rows and no others."""
@@ -73,7 +79,10 @@ class Trial:
             are_margins = not self._example.gives_probabilities
             scores = Calibration.fit(scores, target, are_margins, np.flatnonzero(counts))(scores)
         if self.decision == "min_risk":
-            predicted = least_risk(scores, costs_for(self.protocol, counts, target, scores))
+            if metric not in JUDGES_PROBABILITIES:
+                predicted = least_risk(scores, costs_for(self.protocol, counts, target, scores))
+        elif metric != self.protocol.metric:
+            scores = agreeing_with(predicted, scores)  # the model's own choice will stand
         value = metrics.measure(metric, target.labels, predicted, scores, self.protocol.cost_matrix)
         return float(np.nan_to_num(metrics.signed(metric, value)))
 

@@ -43,7 +43,7 @@ class PendingCalibration:
     @cached_property
     def fitted(self) -> Calibration:
         splits = held_out_splits(self.target, self.model.seed)
-        ((rows, margins),) = try_out(self.model, [{}], self.table, self.target, splits)
+        rows, margins = try_out(self.model, {}, self.table, self.target, splits)
         return Calibration.fit(margins, self.target.take(rows), True, self.seen)
 
     def __call__(self, margins: np.ndarray) -> np.ndarray:

@@ -65,7 +65,7 @@ class Training:
         bounded = [
             Split(train[self._rows_for(model, target.take(train))], test) for train, test in splits
         ]
-        return try_out(model, [choice.settings], table, target, bounded)[0]
+        return try_out(model, choice.settings, table, target, bounded)
 
 
 def calibrate(model: Classifier, held_out: HeldOut, target: Target) -> HeldOut:

@@ -13,7 +13,10 @@ from bakeoff.data.table import Table, Target
 from bakeoff.models.settings import Settings
 
 Merit = Callable[[Target, np.ndarray], float]  # of scores on held-out rows; higher is better
+Family = list[int]  # the candidates that differ in `model.swept` alone, and so share a fit
 TIE_DIGITS = 12  # merits that agree this far are equal
+ROWS_TO_RACE = 500  # in the first inner fold; on fewer, a lead may be luck
+CLEAR_SHARE, CLEAR_ROWS = 0.1, 5  # a clear lead: this share of the merit, and so many rows' worth
 
 
 class Tunable(Protocol):
@@ -65,11 +68,23 @@ class Tuning:
         options = candidates(model.grid())
         if len(options) == 1 or not (splits := self.splits(target, model.seed)):
             return Choice(options[0])
-        results = try_out(model, options, table, target, splits)
-        tested = target.take(results[0].rows)
-        merits = [self.merit(tested, result.scores) for result in results]
-        best = int(np.argmax(np.round(merits, TIE_DIGITS)))
-        return Choice(options[best], merits, results[best])
+        families = _families(model, options)
+        scores = _try_on_one_split(model, options, families, table, target, splits[0])
+        merits: dict[int, float] = {}
+        if len(families) > 1 and len(splits[0].test) >= ROWS_TO_RACE:
+            merits = self._merits(scores, target.take(splits[0].test))
+            families = _still_in_the_race(families, merits, len(splits[0].test))
+        for split in splits[1:]:
+            later = _try_on_one_split(model, options, families, table, target, split)
+            scores = {index: np.concatenate((scores[index], later[index])) for index in later}
+        rows = np.concatenate([split.test for split in splits])
+        merits |= self._merits(scores, target.take(rows))
+        best = max(sorted(scores), key=lambda index: round(merits[index], TIE_DIGITS))
+        in_order = [merits[index] for index in range(len(options))]
+        return Choice(options[best], in_order, HeldOut(rows, scores[best]))
+
+    def _merits(self, scores: dict[int, np.ndarray], tested: Target) -> dict[int, float]:
+        return {index: self.merit(tested, own) for index, own in scores.items()}
 
     def splits(self, target: Target, seed: int) -> list[Split]:
         rng = np.random.default_rng(seed)
@@ -78,32 +93,50 @@ class Tuning:
 
 
 def try_out(
-    model: Tunable, options: list[Settings], table: Table, target: Target, splits: list[Split]
-) -> list[HeldOut]:
-    """Each candidate's scores on the test rows of all splits."""
-    scores = [[np.empty((0, target.n_classes))] for _ in options]
-    for train, test in splits:
-        fold = table.take(train), target.take(train), table.take(test)
-        for index, fold_scores in _try_on_one_split(model, options, *fold):
-            scores[index].append(fold_scores)
-    rows = np.concatenate([np.empty(0, int), *(split.test for split in splits)])
-    return [HeldOut(rows, np.concatenate(parts)) for parts in scores]
+    model: Tunable, settings: Settings, table: Table, target: Target, splits: list[Split]
+) -> HeldOut:
+    """One candidate's scores on the test rows of all splits."""
+    rows, scores = [np.empty(0, int)], [np.empty((0, target.n_classes))]
+    for split in splits:
+        rows.append(split.test)
+        scores.append(_try_on_one_split(model, [settings], [[0]], table, target, split)[0])
+    return HeldOut(np.concatenate(rows), np.concatenate(scores))
+
+
+def _families(model: Tunable, options: list[Settings]) -> list[Family]:
+    by_others = defaultdict(list)
+    for index, settings in enumerate(options):
+        others = [value for name, value in settings.items() if name != model.swept]
+        by_others[repr(others)].append(index)
+    return list(by_others.values())
+
+
+def _still_in_the_race(
+    families: list[Family], merits: dict[int, float], n_rows: int
+) -> list[Family]:
+    """Further folds go where the top is unclear: not to a family that is far behind already."""
+    top = max(merits.values())
+    least = top - CLEAR_SHARE * abs(top) - CLEAR_ROWS / n_rows
+    return [family for family in families if max(merits[index] for index in family) >= least]
 
 
 def _try_on_one_split(
-    model: Tunable, options: list[Settings], table: Table, target: Target, test: Table
-) -> Iterator[tuple[int, np.ndarray]]:
-    """Candidates that differ in `model.swept` alone share a fit."""
-    families = defaultdict(list)
-    for index, settings in enumerate(options):
-        others = [value for name, value in settings.items() if name != model.swept]
-        families[repr(others)].append(index)
-    for family in families.values():
+    model: Tunable,
+    options: list[Settings],
+    families: list[Family],
+    table: Table,
+    target: Target,
+    split: Split,
+) -> dict[int, np.ndarray]:
+    """The scores of each candidate of these families, by its index."""
+    known, test = (table.take(split.train), target.take(split.train)), table.take(split.test)
+    scores = {}
+    for family in families:
         candidate = model.with_settings(options[family[0]])
-        if (swept := model.swept) is None or len(family) == 1:
-            for index in family:
-                yield index, candidate.learn(table, target).scores(test)
+        if model.swept is None or len(family) == 1:
+            scores |= dict.fromkeys(family, candidate.learn(*known).scores(test))
         else:
-            family.sort(key=lambda index: options[index][swept])
-            values = [options[index][swept] for index in family]
-            yield from zip(family, candidate.sweep(table, target, test, values), strict=True)
+            rising = sorted((options[index][model.swept], index) for index in family)
+            swept = candidate.sweep(*known, test, [value for value, _ in rising])
+            scores |= dict(zip((index for _, index in rising), swept, strict=True))
+    return scores
