@@ -50,7 +50,7 @@ def _are_stamps(parsed: Parsed) -> bool:
     words = words_of(parsed.column.name) or [""]
     if words[-2:] == ["to", "date"]:  # a running total
         return False
-    says_date = words[-1] == "date" or words[:2] == ["date", "of"]
+    says_date = words[-1] == "date" or words[:2] == ["date", "of"] or words == ["day"]
     says_time = says_date or words[-1] in LAST_WORDS or not SURE_WORDS.isdisjoint(words)
     least, most = parsed.span
 

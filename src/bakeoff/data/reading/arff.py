@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from bakeoff.data.findings import Finding, counted, listed, quoted
 from bakeoff.data.limits import check_shape
-from bakeoff.data.reading.sheet import Declared, Sheet, as_text
+from bakeoff.data.reading.cells import as_text
+from bakeoff.data.reading.sheet import Declared, Sheet
 from bakeoff.data.reading.text import Text
 from bakeoff.errors import BakeoffError
 

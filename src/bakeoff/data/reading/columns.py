@@ -134,22 +134,11 @@ class ColumnReader:
 
     def _decimal_mark(self, index: int) -> str:
         """For a column with cells, such as 1,234, that can be read in two ways."""
-        numbers, given = self.numbers[index], self.reading.decimal
+        numbers = self.numbers[index]
         if self.sheet.declared[index].kind == "numeric":
             return "."
-        if given and numbers.marks <= {given}:
-            return given
-        doubt = (
-            f"In column {quoted(self.sheet.names[index])}, "
-            f"{self.cells_at(index, numbers.unclear[:1])} may have a decimal mark or a thousands "
-            "separator"
-        )
-        if given:
-            raise BakeoffError(
-                f"{doubt}, and other cells clash with the study's decimal, '{given}'; "
-                "write all numbers with that mark, or change decimal."
-            )
-        for marks in (numbers.marks, self.marks):
+        given = {self.reading.decimal} if self.reading.decimal else set()
+        for marks in (numbers.marks, given, self.marks):
             if len(marks) == 1:
                 return next(iter(marks))
         unclear = self.sheet.columns[index].take(numbers.unclear)
@@ -157,7 +146,11 @@ class ColumnReader:
         # Semicolons are the separator of countries with a decimal comma, and commas of the others.
         if self.sheet.separator == "," or not (has_comma or self.sheet.separator == ";"):
             return "."
-        raise BakeoffError(f"{doubt}; set decimal to '.' or ',' in the study file.")
+        raise BakeoffError(
+            f"In column {quoted(self.sheet.names[index])}, "
+            f"{self.cells_at(index, numbers.unclear[:1])} may have a decimal mark or a thousands "
+            "separator; set decimal to '.' or ',' in the study file."
+        )
 
     def all_words(self, index: int) -> Words:
         if index not in self._words:

@@ -12,6 +12,7 @@ import pyarrow.csv
 
 from bakeoff.data.limits import check_shape
 from bakeoff.data.parallel import each
+from bakeoff.data.reading.cells import trimmed
 from bakeoff.data.reading.dialect import SEPARATORS, Dialect, find_dialect, usual_width
 from bakeoff.data.reading.grid import make_sheet, ragged
 from bakeoff.data.reading.header import table_start
@@ -112,9 +113,7 @@ def _parse_body(text: Text, n_above: int, dialect: Dialect, width: int) -> Body:
         if odd.number <= last_row or odd.actual_columns > 1:
             raise ragged(line, odd.actual_columns, width)
         footer.append([odd.text])
-    if _may_be_padded(text.data, dialect):
-        columns = each(pc.utf8_trim_whitespace, columns)
-    return Body(columns, lines[is_row], spans, footer)
+    return Body(each(trimmed, columns), lines[is_row], spans, footer)
 
 
 def _parse(
@@ -157,7 +156,3 @@ def _count_lines(data: pa.Buffer) -> int:
     array = np.frombuffer(data, np.uint8)
     blocks = (array[start : start + BLOCK_BYTES] for start in range(0, len(array), BLOCK_BYTES))
     return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
-
-
-def _may_be_padded(data: bytes, dialect: Dialect) -> bool:
-    return b" " in data or (dialect.separator != "\t" and b"\t" in data) or not data.isascii()

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bakeoff.data.findings import counted
-from bakeoff.data.reading.header import is_header
+from bakeoff.data.findings import Finding, counted
+from bakeoff.data.reading.header import guess_header
 from bakeoff.data.reading.sample import HEAD_ROWS, Sample
 from bakeoff.data.reading.sheet import Declared, Hints, Sheet
 from bakeoff.data.reading.surroundings import drop_other_rows
@@ -31,7 +31,13 @@ def make_sheet(
     sheet = Sheet(names, [columns[index] for index in kept], [Declared()] * len(kept), lines[1:])
     drop_empty_rows(sheet)
     samples = [Sample(column) for column in sheet.columns]
-    if reading.header or (reading.header is None and is_header(sheet, samples, hints)):
+    has_header = reading.header
+    if has_header is None:
+        has_header, is_sure = guess_header(sheet, samples, hints)
+        if not is_sure:
+            message = f"Took line {lines[0]} for the names; set header to false if it is data."
+            sheet.findings.append(Finding("header", message))
+    if has_header:
         drop_other_rows(sheet, samples, reading.keep_lines)
     else:
         _make_names_a_row(sheet, lines[0])

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from bakeoff.data.reading.missing import is_missing_word
@@ -15,6 +17,18 @@ from bakeoff.data.spec import Reading
 Row = Sequence[str]
 SEARCHED_ROWS = 20_000  # for a second cell like the first; a rarer value proves little anyway
 FEWEST_TO_MISS_A_LABEL = 10  # in fewer rows, a label that occurs once is nothing special
+
+# What a cell of the first row says for a header, or against one.
+WORD_ABOVE_NUMBERS = 2
+WORD_ABOVE_FEW_OTHERS = 1
+WORD_THAT_RECURS = -1
+WHOLE_NUMBER_ABOVE_NUMBERS = -1  # it may be a year, or the number of a question
+OTHER_NUMBER_ABOVE_NUMBERS = -2
+
+
+class Guess(NamedTuple):
+    is_header: bool
+    is_sure: bool
 
 
 def table_start(rows: Sequence[Row], reading: Reading, hints: Hints) -> int:
@@ -36,7 +50,7 @@ def _start_by_shape(rows: Sequence[Row], cells: list[list[str]]) -> int:
     for index, (row, below) in enumerate(pairwise(cells)):
         if not row:
             continue
-        if all(map(looks_numeric, row)) and _has_number(below):
+        if len(rows[index]) >= width and _has_number(row[:1]) and _has_number(below[:1]):
             return index  # data, however sparse
         is_title = len(row) == 1 and usual > 1
         is_short = len(row) < usual - 1  # the corner of a header may be empty
@@ -74,25 +88,26 @@ def _has_number(row: Row) -> bool:
     return any(map(looks_numeric, row))
 
 
-def is_header(sheet: Sheet, samples: list[Sample], hints: Hints) -> bool:
+def guess_header(sheet: Sheet, samples: list[Sample], hints: Hints) -> Guess:
     """Are the sheet's names really names, and not its first row of data?"""
-    is_known = not set(map(loose, hints.names)).isdisjoint(map(loose, sheet.names))
-    return is_known or _votes_for_header(sheet, samples) >= 0 or _names_count_up(sheet)
+    if not set(map(loose, hints.names)).isdisjoint(map(loose, sheet.names)):
+        return Guess(is_header=True, is_sure=True)
+    votes = list(map(_vote, sheet.names, sheet.columns, samples))
+    if sum(votes) < 0 and not _names_count_up(sheet):
+        return Guess(is_header=False, is_sure=True)
+    return Guess(is_header=True, is_sure=sum(votes) > 0 and not _has_number(sheet.names))
 
 
-def _votes_for_header(sheet: Sheet, samples: list[Sample]) -> int:
-    """A word above numbers speaks for a header; a value that recurs in its column against."""
-    votes = 0
-    for cell, column, sample in zip(sheet.names, sheet.columns, samples, strict=True):
-        if is_missing_word(cell):
-            continue
-        if sample.is_numeric:
-            votes += -1 if looks_numeric(cell) else 2
-        elif pc.index(column[:SEARCHED_ROWS], cell).as_py() >= 0:
-            votes -= 1
-        elif sample.has_few_values:
-            votes += 1
-    return votes
+def _vote(cell: str, column: pa.ChunkedArray, sample: Sample) -> int:
+    if is_missing_word(cell):
+        return 0
+    if sample.is_numeric:
+        if not looks_numeric(cell):
+            return WORD_ABOVE_NUMBERS
+        return WHOLE_NUMBER_ABOVE_NUMBERS if cell.isdecimal() else OTHER_NUMBER_ABOVE_NUMBERS
+    if pc.index(column[:SEARCHED_ROWS], cell).as_py() >= 0:
+        return WORD_THAT_RECURS
+    return WORD_ABOVE_FEW_OTHERS if sample.has_few_values else 0
 
 
 def _names_count_up(sheet: Sheet) -> bool:

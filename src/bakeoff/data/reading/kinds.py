@@ -1,5 +1,6 @@
 """Whether a column's cells are quantities or categories, where nothing declares it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ STRAYS_AMONG_MANY = 0.05  # for each number
 STRAYS_AMONG_FEW = 0.02  # stricter, since a word may well be one more step of the scale
 RECURRING = 3  # times. A word that occurs so often is no typing error
 EXACT_WHOLE_NUMBERS = 2.0**53  # beyond this, float64 skips some
+PLAIN_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+")
 
 
 def could_be_numbers(cells: pa.ChunkedArray) -> bool:
@@ -49,13 +51,14 @@ def zero_padded_code(cells: pa.ChunkedArray, numbers: Numbers) -> str | None:
     """A cell such as 00501, if the column is padded to a width and holds codes."""
     if numbers.marks or len(numbers.unclear):
         return None
-    lengths = pc.binary_length(cells)
-    padded = cells.filter(pc.and_(pc.greater(lengths, 1), pc.starts_with(cells, "0")))
+    is_known = ~np.isnan(numbers.values)
+    lengths = pc.binary_length(cells).to_numpy()
+    width = lengths[is_known].min()
+    if width == 1:
+        return None  # nothing was padded, or only a stray 05
+    padded = cells.filter(np.asarray(pc.starts_with(cells, "0")) & (lengths == width) & is_known)
     if len(padded) == 0 or not pc.all(pc.ascii_is_decimal(padded)).as_py():
         return None
-    is_known = ~np.isnan(numbers.values)
-    if lengths.to_numpy()[is_known].min() < pc.min(pc.binary_length(padded)).as_py():
-        return None  # one 05 among many a 5
     known = numbers.values[is_known]
     if known.min() == 0 and _are_many(known):
         return None  # amounts in a field of fixed width; a code is seldom zero
@@ -79,6 +82,6 @@ def overlong_code(cells: pa.ChunkedArray, numbers: Numbers) -> str | None:
 def are_measurements(words: Sequence[str]) -> bool:
     """Do the distinct words of a column that is declared as text look like quantities?"""
     sample = [word for word in words[:: len(words) // GLANCE + 1] if not is_missing_word(word)]
-    if not sample or not all(map(looks_numeric, sample)):
+    if not sample or not all(map(PLAIN_NUMBER.fullmatch, sample)):
         return False
     return len(words) > MANY_NUMBERS or any("." in word for word in sample)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from bakeoff.data.reading.cells import may_hold
 from bakeoff.data.reading.missing import MISSING_AMONG_NUMBERS
 
 TWO_READINGS = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"  # a fraction, or thousands
@@ -55,7 +56,7 @@ def parse_numbers(
 ) -> Numbers:
     """With `expects_unit`, a single cell is enough to show one."""
     if cells.type != pa.string():
-        return Numbers(_as_array(cells.cast(pa.float64(), safe=False)))
+        return Numbers(_as_array(cells))
     if not also_missing and (numbers := _plain(cells)):
         return numbers
     is_missing = pc.is_in(cells, pa.array([*MISSING_AMONG_NUMBERS, *also_missing]))
@@ -66,7 +67,7 @@ def parse_numbers(
 
 
 def _as_array(numbers: pa.ChunkedArray) -> np.ndarray:
-    return np.require(numbers.to_numpy(), requirements=["W"])
+    return np.require(numbers.to_numpy(), np.float64, ["W"])
 
 
 def _plain(cells: pa.ChunkedArray) -> Numbers | None:
@@ -78,6 +79,8 @@ def _plain(cells: pa.ChunkedArray) -> Numbers | None:
         return None
     if np.count_nonzero(np.isnan(values)) > cells.null_count:
         return None  # NaN is written out, and is to be noted as a word for missing
+    if not may_hold(cells, "."):
+        return Numbers(values)
     for part in (cells[:FIRST_CELLS], cells):
         with_point = np.flatnonzero(pc.match_substring(part, ".").fill_null(False))
         if len(with_point) and not _matching(part.take(with_point), TWO_READINGS).all():

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bakeoff.data.limits import check_limit, check_shape
-from bakeoff.data.reading.sheet import Declared, Sheet, as_text, empty_column
+from bakeoff.data.reading.cells import as_text, empty_column
+from bakeoff.data.reading.sheet import Declared, Sheet
 
 if TYPE_CHECKING:
     from pyarrow.parquet import FileMetaData

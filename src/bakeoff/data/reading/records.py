@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from bakeoff.data.limits import check_shape
-from bakeoff.data.reading.sheet import Declared, Sheet, as_text, empty_column
+from bakeoff.data.reading.cells import as_text, empty_column
+from bakeoff.data.reading.sheet import Declared, Sheet
 from bakeoff.data.reading.text import Text
 from bakeoff.errors import BakeoffError
 

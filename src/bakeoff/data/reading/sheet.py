@@ -9,7 +9,6 @@ from typing import Literal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from bakeoff.data.findings import Finding, quoted
 from bakeoff.errors import BakeoffError, suggest
@@ -102,15 +101,3 @@ def unnamed(index: int) -> str:
 
 def loose(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Typed cells as a sheet holds text: trimmed, with composed accents, and empty for null."""
-    text = pc.utf8_trim_whitespace(cells.cast(pa.string()).fill_null(""))
-    if pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        return text
-    return pc.utf8_normalize(text, "NFC")
-
-
-def empty_column(n_rows: int) -> pa.ChunkedArray:
-    return pa.chunked_array([pa.repeat("", n_rows)])

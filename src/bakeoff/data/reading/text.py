@@ -16,7 +16,8 @@ BYTE_ORDER_MARKS = {  # UTF-32's begins with UTF-16's, so it comes first
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-SAMPLE_LINES = 5000  # with letters beyond ASCII, from which the encoding is told
+SAMPLE_LINES = 5000  # from which the encoding is told
+BLOCK_BYTES = 1 << 16
 FAULTS_IN_UTF8 = 0.2  # for each valid letter. In a code page, most letters are faults
 LEAST_CONFIDENCE = 0.01  # below this chardet has seen only a sign or two, such as £ or °
 COMMONEST_CODE_PAGE = "windows-1252"
@@ -76,8 +77,13 @@ def _decoded(data: bytes, encoding: str) -> str:
 
 
 def _sample(data: bytes) -> bytes:
-    lines = (line for line in io.BytesIO(data) if not line.isascii())
-    return b"".join(islice(lines, SAMPLE_LINES))
+    """The first lines that have letters beyond ASCII, however far down they stand."""
+    stream = io.BytesIO(data)
+    lines: list[bytes] = []
+    while len(lines) < SAMPLE_LINES and (block := stream.read(BLOCK_BYTES) + stream.readline()):
+        if not block.isascii():
+            lines += [line for line in block.splitlines(keepends=True) if not line.isascii()]
+    return b"".join(lines)
 
 
 def _unicode_encoding(data: bytes) -> str | None:

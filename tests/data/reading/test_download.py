@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import io
 import threading
@@ -8,11 +9,13 @@ import pytest
 from support import CAR, load, snakemake, write_study
 
 from bakeoff import BakeoffError
+from bakeoff.data.limits import LIMITS
 from bakeoff.data.reading import download as module
 from bakeoff.data.reading.download import download
 
 DATA = CAR.read_bytes()
 SUM = hashlib.sha256(DATA).hexdigest()
+GZIP = gzip.compress(DATA)
 with zipfile.ZipFile(ZIP := io.BytesIO(), "w") as bundle:
     bundle.writestr("folder/car.data", DATA)
 
@@ -26,9 +29,11 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             seen.append(self.path)
-            body = ZIP.getvalue() if self.path == "/zip" else DATA
+            body = {"/zip": ZIP.getvalue(), "/gzip": GZIP}.get(self.path, DATA)
             self.send_response(404 if self.path == "/gone" else 200)
             self.send_header("Content-Length", str(len(body)))
+            if self.path == "/gzip":
+                self.send_header("Content-Encoding", "gzip")
             self.end_headers()
             is_cut = self.path == "/cut" or (self.path == "/flaky" and len(seen) < 3)
             self.wfile.write(body[:100] if is_cut else body)
@@ -68,6 +73,24 @@ def test_fails_clearly_and_leaves_nothing(server, path, checksum, member, cause,
     with pytest.raises(BakeoffError, match=cause):
         download(server + path, checksum, member, tmp_path / "file")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("content", [DATA, GZIP], ids=["for the journey", "the file itself"])
+def test_content_encoding_passes_the_true_checksum(server, content, tmp_path):
+    download(f"{server}/gzip", hashlib.sha256(content).hexdigest(), None, tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == content
+
+
+@pytest.mark.parametrize("path", ["/plain", "/gzip"])
+def test_limit(server, path, tmp_path, monkeypatch):
+    monkeypatch.setitem(LIMITS, "bytes", len(DATA) - 1)
+    with pytest.raises(BakeoffError, match="the limit"):
+        download(server + path, SUM, None, tmp_path / "file")
+
+
+def test_tls_failure_says_so(server, tmp_path):
+    with pytest.raises(BakeoffError, match="TLS failed"):
+        download(server.replace("http:", "https:"), SUM, None, tmp_path / "file")
 
 
 def test_the_rule(server, tmp_path):

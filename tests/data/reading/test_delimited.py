@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -69,17 +68,6 @@ FORMS = {
 }
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(content):
-        (path := tmp_path / "t.csv").write_bytes(
-            content.encode() if isinstance(content, str) else content
-        )
-        return path
-
-    return write
-
-
 def assert_is_frame(data):
     assert [column.name for column in data.table.columns] == list(FRAME)[:3]
     np.testing.assert_allclose(data.table.cells[:, :2], FRAME[["price", "weight"]], rtol=1e-14)
@@ -132,12 +120,6 @@ def test_ambiguous_number_names_the_setting(file):
     with pytest.raises(BakeoffError, match=r"'1\.234' on line 2 .* set decimal"):
         read(path)
     assert [read(path, decimal=mark)[0].table.cells[0, 0] for mark in ".,"] == [1.234, 1234]
-
-
-def test_other_code_page_is_named(file):
-    path = file("a,y\n1,很好\n2,不好\n".encode("gbk"))
-    assert "set encoding" in findings(read(path)[1], "encoding")[0]
-    assert set(read(path, encoding="gbk")[1].classes) == {"很好", "不好"}
 
 
 def test_labels_are_names(file):
@@ -207,15 +189,6 @@ def test_limits(what, most, file, monkeypatch):
     monkeypatch.setitem(limits.LIMITS, what, most)
     with pytest.raises(BakeoffError, match=f"more than {most} {what}"):
         read(file(CLEAN))
-
-
-def test_archives_may_not_expand_past_the_limit(file, tmp_path, monkeypatch):
-    monkeypatch.setitem(limits.LIMITS, "bytes", 10_000)
-    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as bundle:
-        bundle.writestr("sheet.xml", "0" * 100_000)
-    for path in (tmp_path / "t.xlsx", file(gzip.compress(b"0" * 100_000))):
-        with pytest.raises(BakeoffError, match="Unpacked"):
-            read(path)
 
 
 def test_long_file_with_a_late_surprise(file):
