@@ -12,14 +12,13 @@ import peers
 import tables
 import weka
 
-PATIENCE = 60  # seconds, after which a peer is stopped; its ratio is then a lower bound
 NOT_ON_A_MILLION = ("svm_rbf", "knn")
 
 
 def best_time(model, X, y, test_X, test_y):
-    """The best of up to 15 runs in about two seconds, and the accuracy."""
+    """The best of up to 15 runs in about a second, and the accuracy."""
     times = []
-    while len(times) < 15 and sum(times) < 2:
+    while len(times) < 15 and sum(times) < 1:
         started = time.perf_counter()
         predicted = model.fit(X, y).predict(test_X)
         times.append(time.perf_counter() - started)
@@ -43,7 +42,8 @@ def patiently(seconds, work, *arguments):
     return seconds, None
 
 
-def run(names):
+def run(options):
+    """A peer that is stopped for want of patience gives a lower bound of the ratio."""
     warnings.simplefilter("ignore")
     for warm_up in (tables.split("car"), tables.split("spambase")):
         for make in peers.OURS.values():
@@ -54,7 +54,7 @@ def run(names):
     )
     print("| --- | --- | ---: | ---: | --- | ---: | ---: | ---: |")
     ratios = []
-    for name in names:
+    for name in options.tables:
         data = tables.split(name)
         for algorithm, make in peers.OURS.items():
             if name == "1m" and algorithm in NOT_ON_A_MILLION:
@@ -62,13 +62,13 @@ def run(names):
             ours, rivals = best_time(make(), *data), peers.peers(algorithm, data[0])
             if name == "1m" and algorithm == "svm_linear":
                 rivals = {"LinearSVC": rivals["LinearSVC"]}
-            found, seconds = {}, PATIENCE
+            found, seconds = {}, options.patience
             for peer in sorted(rivals, key=lambda peer: peer != "intelex"):
-                limit = PATIENCE if peer == "LinearSVC" else seconds
+                limit = options.patience if peer == "LinearSVC" else seconds
                 found[peer] = patiently(limit, best_time, rivals[peer], *data)
                 seconds = min(seconds, found[peer][0] + 4)  # only the fastest counts
             if algorithm == "c45" and weka.JAR.exists():
-                found["J48"] = patiently(6 * PATIENCE, weka.time_j48, *data)
+                found["J48"] = patiently(2 * options.patience, weka.time_j48, *data)
             other_loss = found.pop("LinearSVC", None)  # another model, so a row of its own
             if found:
                 peer = min(found, key=lambda peer: found[peer][0])

@@ -8,7 +8,7 @@ import importlib.util
 
 import numpy as np
 from sklearn.compose import ColumnTransformer
-from sklearn.linear_model import SGDClassifier
+from sklearn.linear_model import LogisticRegression, Perceptron, SGDClassifier
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
@@ -35,7 +35,9 @@ OURS = {
     "svm_rbf": bakeoff.SVM,
     "perceptron": lambda: bakeoff.Perceptron(epochs=EPOCHS),
     "knn": lambda: bakeoff.KNN(k=5),
+    "logistic": lambda: bakeoff.Logistic(C=1),
 }
+CLASSROOM = ["majority", *(name for name in OURS if name not in ("logistic", "forest", "boosting"))]
 
 
 def columns_of(X):
@@ -128,7 +130,9 @@ def peers(algorithm, X):
     if algorithm == "perceptron":
         rule = {"penalty": None, "learning_rate": "constant", "eta0": 1, "average": True}
         model = SGDClassifier("perceptron", max_iter=EPOCHS, tol=None, random_state=0, **rule)
-        return {"scikit-learn": encoded(X, model)}
+        return {"scikit-learn": encoded(X, model), "its defaults": encoded(X, Perceptron())}
+    if algorithm == "logistic":
+        return {"scikit-learn": encoded(X, LogisticRegression())}
     if algorithm == "knn":
         models = {"scikit-learn": KNeighborsClassifier(algorithm="brute")}
         if fast:

@@ -1,4 +1,4 @@
-"""bakeoff's default study as a scikit-learn script: only the nested cross-validation.
+"""bakeoff's ten classroom algorithms as a scikit-learn script: only the nested cross-validation.
 
     python sklearn_study.py TABLE FOLDS REPEATS [intelex]
 

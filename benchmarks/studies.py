@@ -1,8 +1,6 @@
 """Whole studies and commands, as users run them, on two cores."""
 
 import json
-import os
-import subprocess
 import sys
 import time
 from functools import partial
@@ -14,49 +12,47 @@ import peers
 import pyarrow
 import tables
 import yaml
+from commands import BIN, peak_megabytes, timed
 
-from bakeoff.archive import read_archive
 from bakeoff.data.prepare import prepare
 from bakeoff.data.spec import DataSpec
 
-BIN = Path(sys.executable).parent
 FOLDS = {"car": (10, 10), "letter": (4, 1), "adult": (4, 1)}  # and repeats
-LINEAR_TIME = ("naive_bayes", "id3", "c45", "cart", "perceptron", "mlp", "svm_linear")
 
 
-def timed(*command, cwd=None, **environment):
-    """Seconds, and the output."""
-    started = time.perf_counter()
-    done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=os.environ | environment, capture_output=True
-    )
-    assert done.returncode == 0, done.stderr.decode()
-    return time.perf_counter() - started, done.stdout
-
-
-def snakemake(folder, study=None, **environment):
-    command = [BIN / "snakemake", "--snakefile", tables.ROOT / "Snakefile", "--cores", 2]
+def snakemake(folder, study=None, root=tables.ROOT, **environment):
+    program = BIN / "snakemake" if root == tables.ROOT else root / ".venv/bin/snakemake"
+    command = [program, "--snakefile", root / "Snakefile", "--cores", 2]
     if study:
         Path(folder, "study.yaml").write_text(yaml.safe_dump(study))
         command += ["--configfile", "study.yaml"]
     return timed(*command, cwd=folder, **environment)[0]
 
 
-def against_scikit_learn(names):
+def default_study():
+    study = yaml.safe_load((tables.ROOT / "config.yaml").read_text())
+    study["datasets"]["car"]["path"] = str(tables.path_of("car"))
+    return {"datasets": study["datasets"]}
+
+
+def against_scikit_learn(options):
     print("| Table | Folds | bakeoff | Best accuracy | Peer | Its time | Its best | Ratio |")
     print("| --- | --- | ---: | ---: | --- | ---: | ---: | ---: |")
-    for name in (name for name in names if name in FOLDS):
+    for name in (name for name in options.tables if name in FOLDS):
         folds, repeats = FOLDS[name]
         dataset = {"target": 1 if name == "letter" else 15, "duplicates": "apart"}
         if name == "car":
-            dataset = yaml.safe_load((tables.ROOT / "config.yaml").read_text())["datasets"]["car"]
-        study = {"cv": {"folds": folds, "repeats": repeats, "tune_rows": "all"}}
+            dataset = default_study()["datasets"]["car"]
+        study = {
+            "cv": {"folds": folds, "repeats": repeats, "tune_rows": "all"},
+            "algorithms": peers.CLASSROOM,
+        }
         study["datasets"] = {name: dataset | {"path": str(tables.path_of(name))}}
         with TemporaryDirectory() as folder:
             ours = snakemake(folder, study)
             summary = json.loads(Path(folder, "results/summary.json").read_text())
-        best = summary["datasets"][name]["ranking"][0]["mean"]
-        for peer in ["scikit-learn"] + ["intelex"] * (name != "car" and bool(peers.intelex())):
+        best = max(place["mean"] for place in summary["datasets"][name]["ranking"])
+        for peer in ("scikit-learn", "intelex") if name == "adult" else ("scikit-learn",):
             script = Path(__file__).with_name("sklearn_study.py")
             theirs, output = timed(sys.executable, script, name, folds, repeats, peer)
             print(
@@ -67,28 +63,44 @@ def against_scikit_learn(names):
             )
 
 
-def commands(_names):
-    print("| Command | Time |\n| --- | ---: |")
+def commands(options):
+    ours = time_commands(tables.ROOT)
+    theirs = time_commands(Path(options.against).resolve()) if options.against else {}
+    print("| Command | Time | The other checkout | Ratio |\n| --- | ---: | ---: | ---: |")
+    for what, seconds in ours.items():
+        other = f"{theirs[what]:.1f} s | {theirs[what] / seconds:.1f}" if theirs else " | "
+        print(f"| {what} | {seconds:.1f} s | {other} |")
 
-    def show(what, seconds):
-        print(f"| {what} | {seconds:.1f} s |", flush=True)
 
-    with TemporaryDirectory() as cache, TemporaryDirectory() as one, TemporaryDirectory() as two:
-        show(
-            "`snakemake`, the default study, first run ever", snakemake(one, NUMBA_CACHE_DIR=cache)
-        )
-        show("the same in a new folder, compiled", snakemake(two, NUMBA_CACHE_DIR=cache))
-        show("the same again, with nothing to do", snakemake(two, NUMBA_CACHE_DIR=cache))
-        show("`bakeoff --help`", timed(BIN / "bakeoff", "--help")[0])
-        for name in ("iris", "adult"):
-            file = tables.path_of("adult").with_name(f"{name}.data")
-            for command in (
-                ["inspect", file],
-                ["run", file, "--out", name],
-                ["predict", name, file],
-            ):
-                seconds = timed(BIN / "bakeoff", *command, cwd=one, NUMBA_CACHE_DIR=cache)[0]
-                show(f"`bakeoff {command[0]}` on {name}", seconds)
+def time_commands(root):
+    bakeoff = BIN / "bakeoff" if root == tables.ROOT else root / ".venv/bin/bakeoff"
+    iris, adult = (tables.path_of("adult").with_name(f"{name}.data") for name in ("iris", "adult"))
+    ten = default_study() | {"algorithms": dict.fromkeys(peers.CLASSROOM)}
+    changed = ten | {"algorithms": ten["algorithms"] | {"naive_bayes": {"alpha": 2}}}
+    times = {}
+    with TemporaryDirectory() as scratch:
+        cache = {"NUMBA_CACHE_DIR": f"{scratch}/cache"}
+
+        def study(name, content=None):
+            Path(scratch, name).mkdir(exist_ok=True)
+            return snakemake(Path(scratch, name), content, root, **cache)
+
+        def command(*arguments):
+            return timed(bakeoff, *arguments, cwd=scratch, **cache)[0]
+
+        times["The default study, first run ever"] = study("cold")
+        times["The default study"] = study("warm")
+        times["The same again, with nothing to do"] = study("warm")
+        times["The default study, ten classroom algorithms"] = study("ten", ten)
+        times["The same after changing one setting"] = study("ten", changed)
+        command("run", iris, "--out", "compiled", "--repeats", 1)
+        only_ten = "--algorithms", ",".join(peers.CLASSROOM)
+        times["`bakeoff run` on iris, those ten"] = command("run", iris, "--out", "few", *only_ten)
+        for name, file in (("iris", iris), ("adult", adult)):
+            times[f"`bakeoff inspect` on {name}"] = command("inspect", file)
+            times[f"`bakeoff run` on {name}"] = command("run", file, "--out", name)
+            times[f"`bakeoff predict` on {name}"] = command("predict", name, file)
+    return times
 
 
 def write_generated(folder, *names):
@@ -97,7 +109,7 @@ def write_generated(folder, *names):
         X.round(6).assign(y=y).to_csv(Path(folder, f"{name}.csv"), index=False)
 
 
-def reading(_names):
+def reading(_options):
     """pandas reads on all cores, so bakeoff gets them too."""
     pyarrow.set_cpu_count(2)
     print("| 1,000,000 rows | Timed | Read and check | `pandas.read_csv` | Ratio |")
@@ -120,17 +132,18 @@ def reading(_names):
                 print(f"| {what} | {how} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.1f} |")
 
 
-def scaling(_names):
+def scaling(_options):
+    print("| `bakeoff run` | Time | Largest process | Explanations |\n| --- | ---: | ---: | ---: |")
     with TemporaryDirectory() as folder:
-        write_generated(folder, "100k", "1m")
-        print("| Algorithm | 100,000 rows | Memory | 1,000,000 rows | Memory | Growth |")
-        print("| --- | ---: | ---: | ---: | ---: | ---: |")
-        for algorithm in (*LINEAR_TIME, "svm_rbf", "knn"):
-            sizes = ("100k", "1m") if algorithm in LINEAR_TIME else ("100k",)
-            jobs = [one_job(folder, size, algorithm) for size in sizes]
-            cells = [f"{seconds:.2f} s | {megabytes:,.0f} MB" for seconds, megabytes in jobs]
-            cells.append(f"{jobs[1][0] / jobs[0][0]:.1f}" if jobs[1:] else "| |")
-            print(f"| {algorithm} | {' | '.join(cells)} |", flush=True)
+        for name in ("short", "100k", "1m"):
+            write_generated(folder, name)
+            command = BIN / "bakeoff", "run", f"{name}.csv", "--out", name
+            seconds, megabytes = peak_megabytes(*command, cwd=folder)
+            results = (json.loads(path.read_text()) for path in Path(folder, name).glob("*.json"))
+            outcomes = [result["datasets"][name] for result in results if "algorithm" in result]
+            share = sum(outcome["timing"]["explain"] for outcome in outcomes) / (2 * seconds)
+            shape = "{:,} rows, {:,} columns".format(*tables.GENERATED[name])
+            print(f"| {shape} | {seconds:.0f} s | {megabytes:,.0f} MB | {share:.0%} |", flush=True)
 
 
 def best_of_3(work, *arguments):
@@ -140,21 +153,3 @@ def best_of_3(work, *arguments):
         work(*arguments)
         times.append(time.perf_counter() - started)
     return min(times)
-
-
-def one_job(folder, size, algorithm):
-    """Fit and predict time, and peak memory, of the job that holds out a fifth of the rows."""
-    settings = {key: v for key, v in peers.OURS[algorithm]().get_params().items() if v is not None}
-    dataset = {"path": f"{size}.csv", "holdout": {"fraction": 0.2}}
-    study = {"results": size, "datasets": {"table": dataset}, "algorithms": {algorithm: settings}}
-    Path(folder, "study.yaml").write_text(yaml.safe_dump(study))
-    record = f"{size}/table/{algorithm}/holdout.npz"
-    options = ["--snakefile", tables.ROOT / "Snakefile", "--configfile", "study.yaml"]
-    timed(BIN / "snakemake", f"{size}/table/folds.npz", *options, cwd=folder)
-    # A process inherits its parent's peak memory, so a small one stands between.
-    relay = (
-        "import resource, subprocess, sys; subprocess.check_call(sys.argv[1:]);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    peak = timed(sys.executable, "-c", relay, BIN / "snakemake", record, *options, cwd=folder)[1]
-    return read_archive(Path(folder, record))["seconds"], int(peak) / 1024

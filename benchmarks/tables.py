@@ -16,8 +16,13 @@ FILES = {  # name: file, and the position of its class
     "letter": ("letter-recognition.data", 0),
     "adult": ("adult.data", -1),
 }
-GENERATED = {"100k": (100_000, 20), "1m": (1_000_000, 20), "wide": (5_000, 1_000)}
-NAMES = ("car", *FILES, *GENERATED)
+GENERATED = {
+    "100k": (100_000, 20),
+    "1m": (1_000_000, 20),
+    "wide": (5_000, 1_000),
+    "short": (60, 7_000),
+}
+NAMES = ("car", *FILES, "100k", "1m", "wide")
 
 
 def path_of(name):

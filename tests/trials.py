@@ -56,7 +56,9 @@ def outcomes(names, data, metric="auto", decision="min_risk", **asked):
     return {name: summarise(protocol, folds, final[name], by_fold[name]) for name in names}
 
 
-def comparison_of(by_fold, guessed, class_counts=(500, 500), metric="accuracy", log_losses=None):
+def comparison_of(
+    by_fold, guessed, class_counts=(500, 500), metric="accuracy", log_losses=None, reason="default"
+):
     """From made-up scores on ten folds: {model: scores}."""
 
     def score(values):
@@ -69,6 +71,11 @@ def comparison_of(by_fold, guessed, class_counts=(500, 500), metric="accuracy", 
         entrants.append(Entrant(model, model, Success.model_construct(cv=cv, model={"bytes": 1})))
     baseline = Baseline.model_construct(by_fold=list(guessed))
     protocol = Protocol.model_construct(
-        metric=metric, folds=10, class_counts=class_counts, costs=None, baseline=baseline
+        metric=metric,
+        metric_reason=reason,
+        folds=10,
+        class_counts=class_counts,
+        costs=None,
+        baseline=baseline,
     )
     return Comparison(protocol, entrants)

@@ -32,6 +32,19 @@ def test_the_best_the_best_single_and_the_simplest():
     assert names(comparison.tied) == ["svm", "cart"]
 
 
+def test_log_loss_settles_a_close_call_only_and_only_if_no_metric_was_named():
+    scores = {"knn": around(0.903, 0), "mlp": around(0.9, 1), "svm": around(0.85, 2)}
+    losses = {"knn": [0.4] * 10, "mlp": [0.3] * 10, "svm": [0.1] * 10}
+    comparison = comparison_of(scores, GUESSED, log_losses=losses)
+    assert names(comparison.ranked) == ["mlp", "knn", "svm"]
+    assert names([comparison.best, comparison.outscored_by, *comparison.tied]) == [
+        "mlp",
+        "knn",
+        "knn",
+    ]
+    assert comparison_of(scores, GUESSED, log_losses=losses, reason="chosen").best.name == "knn"
+
+
 def test_a_blend_far_ahead_leaves_the_simplest_to_the_singles():
     scores = {"blend": around(0.95, 0), "svm": around(0.8, 1), "logistic": around(0.795, 2)}
     comparison = comparison_of(scores, GUESSED)

@@ -48,19 +48,28 @@ class Comparison:
         return round(metrics.signed(self.protocol.metric, value), TIE_DIGITS)
 
     @cached_property
-    def ranked(self) -> list[Entrant]:
-        """Best first; of equals, the baseline and then by name."""
+    def by_score(self) -> list[Entrant]:
+        """The highest first; of equals, the baseline and then by name."""
         return sorted(
             self.entrants, key=lambda e: (-self.merit(e), not e.about.is_baseline, e.name)
         )
+
+    @cached_property
+    def ranked(self) -> list[Entrant]:
+        """The winner, and then the others by their scores."""
+        return sorted(self.by_score, key=lambda entrant: entrant is not self.best)
 
     @cached_property
     def learners(self) -> list[Entrant]:
         return [entrant for entrant in self.ranked if not entrant.about.is_baseline]
 
     @cached_property
+    def _contenders(self) -> list[Entrant]:
+        return [entrant for entrant in self.by_score if not entrant.about.is_baseline]
+
+    @cached_property
     def singles(self) -> list[Entrant]:
-        return [entrant for entrant in self.learners if not entrant.about.combines_others]
+        return [entrant for entrant in self._contenders if not entrant.about.combines_others]
 
     @cached_property
     def trees(self) -> list[Entrant]:
@@ -78,23 +87,46 @@ class Comparison:
             self._p_value(self.score(entrant).by_fold, self.protocol.baseline.by_fold)
             if self.merit(entrant) > self._signed(self.baseline)
             else 1.0
-            for entrant in self.learners
+            for entrant in self._contenders
         ]
         return bool(p_values) and min(holm(p_values)) < LEVEL
 
     @cached_property
     def best(self) -> Entrant | None:
-        return self.learners[0] if self.beats_guessing else None
+        return self._pick(self._contenders) if self.beats_guessing else None
 
     @property
     def leader(self) -> Entrant:
         """The one that all others are measured against, also where there is no winner."""
-        return self.best or self.ranked[0]
+        return self.ranked[0]
 
     @cached_property
     def best_single(self) -> Entrant | None:
         """The best that is no blend."""
-        return self.singles[0] if self.beats_guessing and self.singles else None
+        if self.best is None or not self.singles:
+            return None
+        return self.best if self.best in self.singles else self._pick(self.singles)
+
+    @property
+    def outscored_by(self) -> Entrant | None:
+        """The model with the highest score, where log loss gave a close call to another."""
+        top = self.by_score[0]
+        return top if self.best and self.merit(top) > self.merit(self.best) else None
+
+    def _pick(self, by_score: list[Entrant]) -> Entrant:
+        """The highest score wins where the study names its metric. Otherwise log loss settles a
+        close call: the order of close counts of mistakes is mostly luck, and log loss far less so.
+        """
+        top = by_score[0]
+        if self.protocol.metric_reason == "chosen":
+            return top
+        close = [
+            entrant
+            for entrant in by_score
+            if self._p_value(self.score(entrant).by_fold, self.score(top).by_fold) >= LEVEL
+            and (entrant is top or self.merit(entrant) > self._signed(self.baseline))
+        ]
+        return min(close, key=lambda entrant: round(entrant.outcome.cv.log_loss.mean, TIE_DIGITS))
 
     @cached_property
     def simplest(self) -> Entrant | None:
@@ -127,7 +159,7 @@ class Comparison:
 
     @cached_property
     def _adjusted(self) -> dict[frozenset[str], float]:
-        pairs = list(combinations(self.ranked, 2))
+        pairs = list(combinations(self.by_score, 2))
         raw = [self._p_value(self.score(a).by_fold, self.score(b).by_fold) for a, b in pairs]
         names = [frozenset((a.name, b.name)) for a, b in pairs]
         return dict(zip(names, holm(raw), strict=True))

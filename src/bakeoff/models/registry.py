@@ -113,7 +113,7 @@ MODELS = {
         theory=Theory("epochs·n·weights", "weights", "weights"),
         slowness=8,
         complexity=7,
-        defaults={"mlp": {"epochs": [5, 20, 100]}},
+        defaults={"mlp": {"epochs": [2, 5, 10, 20, 50, 100]}},
     ),
     "svm": Entry(
         SVM,

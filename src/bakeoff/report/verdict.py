@@ -42,6 +42,7 @@ def answer(results: Results) -> list[Statement]:
     if best := results.comparison.best:
         found = [
             _leader(results, best),
+            _close_call(results, best),
             _rivals(results, best),
             _best_single(results, best),
             _simplest(results, best),
@@ -92,6 +93,17 @@ def _leader(results: Results, best: Entrant) -> Statement:
     if members := best.outcome.model.get("members"):
         rest += f" It is {wording.mixture(members)}."
     return Statement(lead, rest)
+
+
+def _close_call(results: Results, best: Entrant) -> Statement | None:
+    if (top := results.comparison.outscored_by) is None:
+        return None
+    own, theirs = (wording.score(e.outcome.cv.log_loss.mean, "log_loss") for e in (best, top))
+    return Statement(
+        "A close call:",
+        f"{top.name} is {_standing(results, top, best)}, which chance could explain; "
+        f"{best.name} wins on its better probabilities (log loss {own} against {theirs}).",
+    )
 
 
 def _rivals(results: Results, best: Entrant) -> Statement | None:
