@@ -1,9 +1,9 @@
 """The benchmark's tables: real ones from the folder BAKEOFF_DATA, and generated ones."""
 
 import os
+from io import StringIO
 from pathlib import Path
 
-import arff
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
@@ -38,7 +38,8 @@ def load(name):
         X, y = make_classification(rows, columns, n_informative=10, flip_y=0.05, random_state=0)
         return pd.DataFrame(X).add_prefix("x"), y
     if name == "splice":
-        frame = pd.DataFrame(arff.loads(path_of(name).read_text())["data"]).iloc[:, 1:]
+        rows = StringIO(path_of(name).read_text().lower().split("@data")[1])
+        frame = pd.read_csv(rows, header=None, comment="%").iloc[:, 1:]
     else:
         frame = pd.read_csv(path_of(name), header=None, skipinitialspace=True)
     y = frame.pop(frame.columns[FILES[name][1] if name in FILES else -1])

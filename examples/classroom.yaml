@@ -1,6 +1,7 @@
 # The course experiment on Car Evaluation: fixed settings, trained on the first 1,350 rows and
 # tested on the last 378. docs/examples.md compares the results with those reported in courses.
 results: results-classroom
+metric: accuracy
 cv: {folds: 5, repeats: 1}
 datasets:
   car:
