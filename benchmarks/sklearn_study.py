@@ -39,7 +39,7 @@ def models(X, use_intelex):
     return {
         "svm_rbf": (tuned(svc(cache_size=400), C=GRIDS["svm_rbf"]["C"], gamma=gammas), dense),
         "mlp": (tuned(network, max_iter=GRIDS["mlp"]["epochs"]), dense),
-        "knn": (tuned(knn(algorithm="brute"), n_neighbors=bakeoff.KNN().k), dense),
+        "knn": (tuned(knn(algorithm="brute"), n_neighbors=GRIDS["knn"]["k"]), dense),
         "svm_linear": (tuned(LinearSVC(), C=GRIDS["svm_linear"]["C"]), dense),
         "cart": (tuned(DecisionTreeClassifier(), ccp_alpha=bakeoff.CART().ccp_alpha), codes),
         "c45": (DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2), codes),

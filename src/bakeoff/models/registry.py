@@ -126,7 +126,7 @@ MODELS = {
         complexity=5,
         defaults={
             "svm_linear": {"kernel": "linear", "C": [0.01, 0.1, 1, 10]},
-            "svm_rbf": {"kernel": "rbf", "C": [1, 10, 100], "relative_gamma": [0.25, 1, 4]},
+            "svm_rbf": {"kernel": "rbf", "C": [0.3, 3, 100], "relative_gamma": [0.25, 1, 4]},
         },
     ),
     "perceptron": Entry(
@@ -148,7 +148,7 @@ MODELS = {
         theory=Theory("n·d", "n·d at most", "n·d"),
         slowness=6,
         complexity=6,
-        defaults={"knn": {}},
+        defaults={"knn": {"k": [1, 3, 5, 9, 15, 25, 50]}},
     ),
     "logistic": Entry(
         Logistic,
