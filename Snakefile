@@ -3,7 +3,6 @@
 from snakemake.utils import min_version
 
 from bakeoff.pipeline.session import open_session
-from bakeoff.report.files import FIGURE_INDEX, FIGURES, TREE_FILES
 
 min_version("9.27")
 

@@ -40,9 +40,9 @@ class Project:
         assert len(said) == failures, said
         return {event.job for event in events if isinstance(event, Started)}
 
-    def snakemake(self, *arguments, status=0, configfiles=("study.yaml",)):
+    def snakemake(self, *arguments, status=0, configfiles=("study.yaml",), cores=2):
         """As the command. Gives all that it printed."""
-        arguments = [*arguments, "--snakefile", self.snakefile, "--cores", 2]
+        arguments = [*arguments, "--snakefile", self.snakefile, "--cores", cores]
         if configfiles:
             arguments += ["--configfile", *configfiles]
         with chdir(self.folder), NamedTemporaryFile() as log:
@@ -93,6 +93,9 @@ def guests(tmp_path_factory):
     """A folder from which the shared workers import."""
     folder = tmp_path_factory.mktemp("guests")
     shutil.copy(Path(__file__).with_name("moody.py"), folder)
+    plugin = folder / "snakemake_executor_plugin_listing"  # Snakemake finds it by this name
+    plugin.mkdir()
+    shutil.copy(Path(__file__).with_name("listing_executor.py"), plugin / "__init__.py")
     sys.path.append(str(folder))
     yield folder
     sys.path.remove(str(folder))

@@ -1,5 +1,8 @@
 """Pictures and pages."""
 
+from bakeoff.pipeline.plan import FIGURE_FILES
+from bakeoff.report.files import TREE_FILES
+
 
 rule compare_rules:
     input:
@@ -25,7 +28,7 @@ rule draw_tree:
         model=plan.path("{dataset}/{algorithm}/model.npz"),
     output:
         index=plan.path("{dataset}/{algorithm}/tree.json"),
-        drawn=[plan.path("{dataset}/{algorithm}/" + file) for file in TREE_FILES],
+        drawn=plan.paths_in("{dataset}/{algorithm}", *TREE_FILES),
         receipt=plan.receipt("{dataset}/{algorithm}/draw_tree"),
     log:
         plan.path("{dataset}/logs/{algorithm}.draw_tree.log"),
@@ -40,15 +43,11 @@ rule draw_tree:
         session.run(params, input, output, log, threads)
 
 
-FIGURE_FILES = [f"figures/{figure}.svg" for figure in FIGURES]
-
-
 rule plot:
     input:
         results=plan.results_on,
     output:
-        index=plan.path("{dataset}/figures/" + FIGURE_INDEX),
-        figures=[plan.path("{dataset}/" + file) for file in FIGURE_FILES],
+        figures=plan.paths_in("{dataset}", *FIGURE_FILES),
         receipt=plan.receipt("{dataset}/plot"),
     log:
         plan.path("{dataset}/logs/plot.log"),
@@ -63,7 +62,7 @@ rule plot:
 rule report:
     input:
         results=plan.all_results,
-        figures=plan.of_datasets("figures/" + FIGURE_INDEX, *FIGURE_FILES),
+        figures=plan.of_datasets(*FIGURE_FILES),
         trees=plan.of_trees("tree.json", *TREE_FILES),
     output:
         markdown=plan.path("report.md"),

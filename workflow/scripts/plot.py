@@ -5,4 +5,4 @@ from bakeoff.report.study import DataSetView
 
 
 def run(job: Job[DataSetView]) -> None:
-    plot(Results.load(job.root, job.recipe), job.output.index.parent)
+    plot(Results.load(job.root, job.recipe), job.output.figures[0].parent)

@@ -11,7 +11,9 @@ from bakeoff.files import require_file
 from bakeoff.models.registry import Entry
 from bakeoff.pipeline import sizes
 from bakeoff.receipts import read_receipt, receipt_path
+from bakeoff.report.files import FIGURE_INDEX, FIGURES
 
+FIGURE_FILES = [f"figures/{FIGURE_INDEX}", *(f"figures/{figure}.svg" for figure in FIGURES)]
 Wildcards = Any  # Snakemake's; the methods that take them are for the rules
 
 
@@ -95,6 +97,9 @@ class Plan:
     def paths(self, names: list[str]) -> list[str]:
         return [self.path(name) for name in names]
 
+    def paths_in(self, folder: str, *files: str) -> list[str]:
+        return [self.path(f"{folder}/{file}") for file in files]
+
     def receipt(self, job: str) -> str:
         return str(receipt_path(Path(self.study.results), job))
 
@@ -146,12 +151,12 @@ class Plan:
         return sorted({path for folder in self.names for path in self._results_on(folder)})
 
     def of_datasets(self, *files: str) -> list[str]:
-        return self.paths([f"{folder}/{file}" for folder in self.names for file in files])
+        return [path for folder in self.names for path in self.paths_in(folder, *files)]
 
     def of_trees(self, *files: str) -> list[str]:
         trees = [name for name in self.algorithms if self.entry(name).has_rules]
         folders = [f"{folder}/{tree}" for tree in trees for folder in self.folders_of(tree)]
-        return self.paths([f"{folder}/{file}" for folder in folders for file in files])
+        return [path for folder in folders for path in self.paths_in(folder, *files)]
 
     @property
     def rank_diagram(self) -> list[str]:
