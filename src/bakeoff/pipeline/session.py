@@ -94,8 +94,8 @@ class Session:
     def expect(self, jobs: list[RuleJob], is_local: bool) -> None:
         coming = [self.jobs[self._name(job.output)] for job in jobs]
         if is_local:
-            for job in coming:
-                self.runner.workers.warm(warm_up_for(job))
+            for warm_up in dict.fromkeys(map(warm_up_for, coming)):
+                self.runner.workers.warm(warm_up)
         written = {path for job in self.jobs.values() for path in job.outputs}
         is_whole = all(written.issuperset(job.inputs) for job in self.jobs.values())
         if "report" in self.jobs and is_whole:

@@ -16,7 +16,7 @@ def scheduling() -> None:
 
 
 def reading() -> None:
-    _import("bakeoff.data.prepare")
+    _import("bakeoff.data.prepare", "pandas")  # Arrow imports pandas when it first converts a value
 
 
 def fitting(kernel_cache: str, *guest_modules: str) -> None:
