@@ -8,7 +8,9 @@ from bakeoff.models.compiled.jit import kernel
 
 
 def base() -> None:
-    _import("numpy.random", "zipfile", "bakeoff.config", "bakeoff.pipeline.supervision")
+    """What two or more of the other servers need."""
+    _import("numpy.random", "scipy.special", "zipfile")
+    _import("bakeoff.pipeline.launch", "bakeoff.pipeline.recipes", "bakeoff.serving.storage")
 
 
 def scheduling() -> None:
@@ -22,14 +24,13 @@ def reading() -> None:
 def fitting(kernel_cache: str, *guest_modules: str) -> None:
     if kernel_cache:
         os.environ["NUMBA_CACHE_DIR"] = kernel_cache
-    _import("bakeoff.evaluation.runs", "bakeoff.serving.storage", "scipy.special")
-    _import("bakeoff.pipeline.fitting", "bakeoff.pipeline.collecting", *guest_modules)
+    _import("bakeoff.evaluation.runs", "bakeoff.pipeline.fitting")
+    _import("bakeoff.pipeline.collecting", *guest_modules)
     _first_kernel(0.0)
 
 
 def drawing() -> None:
     _import("bakeoff.report.figures", "bakeoff.report.trees", "bakeoff.report.pages")
-    _import("scipy.special")
     from matplotlib.figure import Figure
 
     figure = Figure()  # the first one finds and loads the fonts
