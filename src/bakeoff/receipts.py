@@ -5,9 +5,9 @@ relative to the results folder, and checksums are SHA-256.
 """
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 
 from bakeoff.errors import BakeoffError
 from bakeoff.files import sha256, write_text
@@ -17,11 +17,21 @@ RECEIPTS = f"{STATE}/receipts"
 Status = Literal["ok", "failed", "timed_out"]
 
 
+def _inside(path: str) -> str:
+    """Runs move and remove the files that receipts name, and a folder may come from a stranger."""
+    if Path(path).is_absolute() or ".." in Path(path).parts:
+        raise ValueError("leads out of the results folder")
+    return path
+
+
+Inside = Annotated[str, AfterValidator(_inside)]
+
+
 class Receipt(BaseModel):
     fingerprint: str  # of the job's settings, data files, code and libraries
     inputs: dict[str, str]  # the checksum of each output of another job that it read
-    outputs: dict[str, str]  # the checksum of each file that it wrote
-    log: str
+    outputs: dict[Inside, str]  # the checksum of each file that it wrote
+    log: Inside
     status: Status = "ok"
     reason: str | None = None  # why it failed
     seconds: float = 0.0  # without imports and compilation

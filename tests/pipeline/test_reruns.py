@@ -1,6 +1,7 @@
 """A cached result is always the right one, and nothing is done twice."""
 
 import io
+import json
 import os
 import shutil
 import time
@@ -168,6 +169,13 @@ def test_shelved_work_is_not_taken_for_another_study(finished):
 def test_a_part_of_the_workflow_removes_nothing(finished):
     finished.snakemake("results/report.md", "--force", "--allowed-rules", "report")
     assert finished.planned() == set()
+
+
+def test_a_receipt_cannot_name_a_file_outside_the_results(finished):
+    receipt = finished.load(".bakeoff/receipts/report.json") | {"outputs": {"../study.yaml": ""}}
+    (finished.results / ".bakeoff/receipts/gone.json").write_text(json.dumps(receipt))
+    finished.snakemake()
+    assert (finished.folder / "study.yaml").exists()
 
 
 def test_a_users_files_stay(finished):

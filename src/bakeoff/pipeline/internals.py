@@ -53,14 +53,14 @@ def attach(workflow: Any, make_judge: Callable[[Invocation], AnyJudge]) -> AnyJu
 
     def prepare_dag_for_judge(*arguments: Any, **options: Any) -> None:
         prepare_dag(*arguments, **options)
+        if not workflow.local_exec:  # a group's jobs take turns, whatever this machine's cores
+            workflow.register_resource("slots", 1)
         if not workflow.is_main_process:  # a job, or a group of them, that was handed out
             workflow.execution_settings.use_threads = True
             return
         is_executing = bool(workflow.executor_plugin) and not (workflow.dryrun or workflow.touch)
-        if not workflow.local_exec:  # a group's jobs take turns, whatever this machine's cores
-            workflow.register_resource("slots", 1)
-        elif is_executing and not invocation.is_module:  # the limiter polls, and delays the exit
-            workflow.scheduling_settings.max_jobs_per_timespan = None
+        if is_executing and workflow.local_exec and not invocation.is_module:
+            workflow.scheduling_settings.max_jobs_per_timespan = None  # its timers delay the end
         if is_executing:
             judge.begin()
         dag, judged = workflow.dag, set[RuleJob]()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bakeoff.archive import Record, read_archive, write_archive
 from bakeoff.evaluation.outcome import Failure
@@ -14,12 +14,20 @@ def write_failure(path: Path, failure: Failure) -> None:
     write_archive(path, failure.model_dump())
 
 
+def has_failed(path: Path) -> bool:
+    return _is_failure(read_archive(path))
+
+
 def read_records(paths: Iterable[Path], kind: type[AnyRecord]) -> list[AnyRecord] | Failure:
     """All the records, or the first failure among them."""
     records = []
     for path in paths:
         content = read_archive(path)
-        if content.get("status", "ok") != "ok":
+        if _is_failure(content):
             return Failure.model_validate(content)
         records.append(kind.model_validate(content))
     return records
+
+
+def _is_failure(content: dict[str, Any]) -> bool:
+    return content.get("status", "ok") != "ok"

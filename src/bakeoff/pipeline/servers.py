@@ -23,6 +23,7 @@ def serve() -> None:
     line = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     _warm(WarmUp("base"))
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Snakemake may have a cluster's jobs to cancel
     lines: dict[WarmUp, socket.socket] = {}
     servers = []
     while caller := _receive(line):
@@ -43,6 +44,7 @@ def serve() -> None:
 
 
 def _serve(line: socket.socket, warm_up: WarmUp) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that no waiting job starts after Ctrl-C
     with suppress(Exception):  # the job will meet the same fault, and has a log for it
         _warm(warm_up)
     Server(line).run()

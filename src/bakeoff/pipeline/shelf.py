@@ -58,7 +58,7 @@ def take(job: Job[Any], ledger: Ledger) -> bool:
 def clear_leftovers(root: Path, jobs: Sequence[Job[Any]]) -> None:
     """Leave none of bakeoff's files among the results but those of `jobs`, the whole study."""
     names = {job.name for job in jobs}
-    wanted = {path for job in jobs for path in [*job.outputs, job.log]}
+    wanted = {path for job in jobs for path in [*job.outputs, job.log, *job.task.data.values()]}
     for name, receipt in read_receipts(root).items():
         leftovers = [output for output in receipt.outputs if root / output not in wanted]
         if name in names:  # it writes fewer files than it did

@@ -128,7 +128,7 @@ def _imports(file: Path, package: str) -> list[str]:
 def _locate(module: str) -> Path | None:
     """A module's file. Python's own way to find it would import its parents."""
     package, *parts = module.split(".")
-    spec = util.find_spec(package)
+    spec = None if package == "__main__" else util.find_spec(package)
     if spec is None:
         return None
     if not parts:

@@ -7,7 +7,6 @@ import numpy as np
 import pydot
 import pygraphviz
 
-from bakeoff.archive import read_archive
 from bakeoff.files import write_json, write_text
 from bakeoff.models.trees.rules import Branch, outline, rules_of
 from bakeoff.report import wording
@@ -22,9 +21,6 @@ MOST_RULES = 500  # on a page; rules.txt has all
 
 
 def draw_tree(saved: Path, index: Path) -> None:
-    if "reason" in read_archive(saved):
-        write_json(index, None)  # no model was fitted
-        return
     model = load(saved)
     root, classes = outline(model), [str(label) for label in model.classes_]
     drawn = {}
