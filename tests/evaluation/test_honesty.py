@@ -28,7 +28,9 @@ def first_fold(data, folds, protocol):
 
 @pytest.mark.parametrize("metric", ["accuracy", "macro_f1"])
 def test_a_test_row_changes_nothing_but_its_own_answer(metric):
-    data = dataset(*mixed())
+    X, y = mixed()
+    X.loc[::15, "length"] *= 30  # far enough out for robust scaling to matter
+    data = dataset(X, y)
     folds, protocol = protocol_of(data, metric, folds=3, repeats=1)
     test = folds.split(0).test
     labels, cells = data.target.labels.copy(), data.table.cells.copy()

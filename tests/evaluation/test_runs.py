@@ -56,6 +56,18 @@ def test_the_rule_suits_f1_and_kappa(metric):
     assert mean_score("naive_bayes", rare_class(), metric) > plain + 0.03
 
 
+def test_a_study_s_probabilities_can_be_taken_at_their_word():
+    """Naive Bayes counts five copies of a column as five witnesses, and is far too sure."""
+    rng = np.random.default_rng(0)
+    y = rng.random(20_000) < 0.3
+    X = np.repeat(rng.normal(y)[:, None], 5, axis=1)
+    data = dataset(X[:3000], y[:3000])
+    model = final_runs(["naive_bayes"], data, protocol_of(data, "balanced_accuracy")[1])[0]
+    said = model["naive_bayes"].predict_proba(X)[:, 1]
+    for rows in np.array_split(said.argsort(), 5):
+        assert y[rows].mean() == pytest.approx(said[rows].mean(), abs=0.04)
+
+
 def test_the_baseline_keeps_guessing_the_commonest_class():
     assert outcomes(["majority"], rare_class())["majority"].cv.recall == [1, 0]
 
