@@ -47,7 +47,7 @@ def report_on(root, names=NAMES, **asked):
 def finished(tmp_path_factory):
     root = tmp_path_factory.mktemp("report")
     write_table(root / "t.csv", rows=300)
-    return root, *report_on(root, sample_rows=100)
+    return root, *report_on(root, sample_rows=100, folds=6)
 
 
 def table_after(page, header):

@@ -28,13 +28,11 @@ def to_table(data: Any, known: tuple[Column, ...] | None = None, model: str = "i
             "input; give the columns used in fit."
         )
 
-    arrays = [data] if isinstance(data, np.ndarray) else column_arrays(data)
-    holds_numbers = all(array.dtype.kind in "fiu" for array in arrays)
-    if holds_numbers and all(column.kind == "numeric" for column in known or ()):
+    if all(column.kind == "numeric" for column in known or ()) and _has_only_numbers(data):
         columns = known or tuple(Column(name, "numeric") for name in names)
         cells = data if isinstance(data, np.ndarray) else data.to_numpy(np.float64)
     else:
-        arrays = list(data.T) if isinstance(data, np.ndarray) else arrays
+        arrays = list(data.T) if isinstance(data, np.ndarray) else column_arrays(data)
         columns, cells = _encode_columns(names, arrays, known)
     cells = np.require(cells, np.float64, ["C", "W", "E"])
     _refuse_huge_numbers(columns, cells)
@@ -51,6 +49,11 @@ def column_arrays(frame: Any) -> list[Any]:
     public way builds a Series for each column, which takes longer than fitting a small tree.
     """
     return list(frame._iter_column_arrays())
+
+
+def _has_only_numbers(data: Any) -> bool:
+    dtypes = [data.dtype] if isinstance(data, np.ndarray) else data.dtypes.to_numpy()
+    return all(dtype.kind in "fiu" for dtype in dtypes)
 
 
 def _positions(n_columns: int) -> list[str]:

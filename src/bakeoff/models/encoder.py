@@ -14,7 +14,7 @@ import numpy as np
 
 from bakeoff.data.table import Table, Target
 from bakeoff.models.compiled.jit import kernel
-from bakeoff.models.fences import FARTHEST, REACH, Fences, tame
+from bakeoff.models.fences import FARTHEST, GLANCE, Fences, tame
 from bakeoff.models.storable import storable
 from bakeoff.models.summaries import level_counts, level_index, level_starts, moments, select
 
@@ -47,12 +47,14 @@ class Encoder:
         """With `ranks`, an ordered column is a number; without, it is categorical."""
         is_number = table.is_kind("numeric", "ordered") if ranks else table.is_kind("numeric")
         one_class = Target(np.zeros(len(table), np.int32), np.zeros(1), weights=weights)
-        starts = level_starts(table.n_levels[~is_number])
-        counts = level_counts(select(table.cells, ~is_number), starts, one_class)[:, 0]
-        slot_of = _slots(counts, starts)
+        starts, slot_of = np.zeros(1, np.int64), np.zeros(0, np.int32)
+        if not is_number.all():
+            starts = level_starts(table.n_levels[~is_number])
+            counts = level_counts(select(table.cells, ~is_number), starts, one_class)[:, 0]
+            slot_of = _slots(counts, starts)
 
         numbers = select(table.cells, is_number)
-        fences = Fences.fit(numbers, REACH if scale else FARTHEST)
+        fences = Fences.fit(numbers) if scale else Fences.fit(numbers, FARTHEST, GLANCE)
         _, (offset,), (variance,) = moments(numbers, one_class, fences)  # in spreads
         mean = fences.centre + offset / fences.per_spread
         origin = mean if centre else np.zeros_like(mean)

@@ -14,6 +14,7 @@ from bakeoff.models.compiled.jit import kernel
 from bakeoff.models.storable import storable
 
 REACH = 5.0  # spreads; nearly six standard deviations, so a bell-shaped column is not touched
+GLANCE = 16  # cells, where a rough scale will do
 SAMPLE = 128  # cells of each column, from which its median and its spread are taken
 FARTHEST = 1e12  # spreads; the square of this still fits in float32
 LEAST_SPREAD = 1e-300  # so that its inverse is finite
@@ -26,10 +27,12 @@ class Fences(NamedTuple):
     reach: np.ndarray  # in spreads
 
     @classmethod
-    def fit(cls, numbers: np.ndarray, reach: float = REACH) -> "Fences":
+    def fit(cls, numbers: np.ndarray, reach: float = REACH, sample: int = SAMPLE) -> "Fences":
         width = numbers.shape[1]
-        centre = _quantiles(numbers, np.full(width, np.nan), 0.5, default=0.0)
-        spread = _quantiles(numbers, centre, 0.75, default=1.0)
+        if not numbers.size:
+            return cls(np.zeros(width), np.ones(width), np.full(width, reach))
+        centre = _quantiles(numbers, np.full(width, np.nan), sample, 0.5, default=0.0)
+        spread = _quantiles(numbers, centre, sample, 0.75, default=1.0)
         return cls(centre, 1 / np.maximum(spread, LEAST_SPREAD), np.full(width, reach))
 
     def apply(self, numbers: np.ndarray) -> np.ndarray:
@@ -55,11 +58,12 @@ def tamed(fences: Fences, column: int, value: float) -> float:
     return tame((value - fences.centre[column]) * fences.per_spread[column], fences.reach[column])
 
 
-def _quantiles(numbers: np.ndarray, centre: np.ndarray, level: float, default: float) -> np.ndarray:
+def _quantiles(
+    numbers: np.ndarray, centre: np.ndarray, sample: int, level: float, default: float
+) -> np.ndarray:
     """Of each column's values or, where it has a centre, of their distances from it but 0."""
-    samples, sizes = np.full((len(centre), SAMPLE), np.inf), np.zeros(len(centre), np.int64)
-    if numbers.size:
-        _gather(numbers, centre, samples, sizes, np.arange(len(centre)))
+    samples, sizes = np.full((len(centre), sample), np.inf), np.zeros(len(centre), np.int64)
+    _gather(numbers, centre, samples, sizes, np.arange(len(centre)))
     samples.sort(axis=1)
     found = samples[np.arange(len(centre)), (level * (sizes - 1)).astype(int)]
     return np.where(sizes > 0, found, default)
@@ -74,19 +78,19 @@ def _gather(
     wanting: np.ndarray,
 ) -> None:
     """Sweeps over evenly spaced rows until no column is left in `wanting` a full sample."""
-    n_wanting = len(wanting)
-    stride = max(len(numbers) // SAMPLE, 1)
+    n_wanting, full = len(wanting), samples.shape[1]
+    stride = max(len(numbers) // full, 1)
     for start in range(stride):
         for row in range(start, len(numbers), stride):
             for column in wanting[:n_wanting]:
                 value, size = numbers[row, column], sizes[column]
-                if value != centre[column] and not np.isnan(value) and size < SAMPLE:
+                if value != centre[column] and not np.isnan(value) and size < full:
                     has_centre = not np.isnan(centre[column])
                     samples[column, size] = abs(value - centre[column]) if has_centre else value
                     sizes[column] += 1
         n_left = 0
         for column in wanting[:n_wanting]:
-            if sizes[column] < SAMPLE:
+            if sizes[column] < full:
                 wanting[n_left] = column
                 n_left += 1
         n_wanting = n_left

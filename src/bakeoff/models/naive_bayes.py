@@ -16,7 +16,7 @@ from bakeoff.errors import BakeoffError
 from bakeoff.models.base import Classifier
 from bakeoff.models.compiled.jit import kernel
 from bakeoff.models.decisions import softmax
-from bakeoff.models.fences import FARTHEST, Fences
+from bakeoff.models.fences import FARTHEST, GLANCE, Fences
 from bakeoff.models.settings import NONE, NOT_NEGATIVE, NUMBER, POSITIVE, Allowed, setting
 from bakeoff.models.summaries import (
     Moments,
@@ -54,8 +54,10 @@ class NaiveBayes(Classifier):
         self.binarize_ = self.binarize
         numbers, codes = self._parts(table)
         self.log_prior_ = np.log(self._prior(target))
-        self._fit_levels(table, codes, target)
-        self._fit_gaussians(numbers, target)
+        if codes.size:
+            self._fit_levels(table, codes, target)
+        if numbers.size:
+            self._fit_gaussians(numbers, target)
 
     def _prior(self, target: Target) -> np.ndarray:
         """P(class) = (its rows + alpha) / (all rows + classes * alpha)"""
@@ -85,11 +87,14 @@ class NaiveBayes(Classifier):
 
     def _fit_gaussians(self, numbers: np.ndarray, target: Target) -> None:
         """A column is fenced only where far cells would swamp it. Else the textbook holds."""
-        fences = Fences.fit(numbers, FARTHEST)
+        fences = Fences.fit(numbers, FARTHEST, GLANCE)
         by_class = moments(numbers, target, fences)
-        is_wild = by_class.pooled().variance > WILD**2
-        if is_wild.any():
-            fences = fences._replace(reach=np.where(is_wild, WILD_REACH, FARTHEST))
+        deviation = np.sqrt(by_class.pooled().variance) / fences.per_spread
+        is_wild = deviation * fences.per_spread > WILD
+        if is_wild.any():  # at a glance; look again
+            fences.per_spread[is_wild] = Fences.fit(select(numbers, is_wild)).per_spread
+            is_wild = deviation * fences.per_spread > WILD
+            fences.reach[is_wild] = WILD_REACH
             by_class = moments(numbers, target, fences)
         mean, variance = _gaussians(by_class)
         is_used = np.isfinite(variance)

@@ -23,10 +23,10 @@ def preconditioner(
     doubt = probabilities * (1 - probabilities) * row_weights
     diagonal = inputs.weighted_squares(doubt) + penalty
     if n_logits * width**3 > MOST_WORK_FOR_BLOCKS:
-        return lambda gradient: gradient / diagonal
+        return _by_diagonal(diagonal, inputs.encoder.n_numbers, penalty)
 
     is_whole = n_logits * width <= MOST_FOR_WHOLE
-    size = max(ROWS_PER_WEIGHT * n_logits * width, FEWEST_ROWS)
+    size = max(ROWS_PER_WEIGHT * min(n_logits * width, MOST_FOR_WHOLE + width), FEWEST_ROWS)
     rows, stands_for = _telling_rows(doubt.sum(axis=0), size)
     x, p = inputs.dense(rows), probabilities[:, rows, None]
     scale = np.sqrt(row_weights[rows] * stands_for, dtype=x.dtype)[:, None]
@@ -48,6 +48,19 @@ def preconditioner(
         hessian[span, span] = block
     inverse = np.linalg.inv(hessian)
     return lambda gradient: (inverse @ gradient.ravel()).reshape(gradient.shape)
+
+
+def _by_diagonal(diagonal: np.ndarray, n_numbers: int, penalty: float) -> Preconditioner:
+    """One-hot coordinates all lean on the bias, so the diagonal serves once they are centred."""
+    means = (diagonal - penalty) / diagonal[:, -1:]
+    means[:, :n_numbers] = means[:, -1] = 0
+
+    def precondition(gradient: np.ndarray) -> np.ndarray:
+        step = (gradient - gradient[:, -1:] * means) / diagonal
+        step[:, -1] -= (step * means).sum(axis=1)
+        return step
+
+    return precondition
 
 
 def _telling_rows(doubt: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:

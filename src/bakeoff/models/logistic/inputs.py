@@ -32,15 +32,19 @@ class Inputs:
     def times(self, weights: np.ndarray, out: np.ndarray) -> None:
         """out = weights X'"""
         weights, n_numbers = weights.astype(f32), self.encoder.n_numbers
-        np.matmul(weights[:, :n_numbers], self.numbers.T, out=out)
-        out += weights[:, -1:]
+        if n_numbers:
+            np.matmul(weights[:, :n_numbers], self.numbers.T, out=out)
+            out += weights[:, -1:]
+        else:
+            out[:] = weights[:, -1:]
         if self.slots.size:
             _add_slot_weights(self.slots, n_numbers, weights, out)
 
     def weighted_sums(self, factors: np.ndarray) -> np.ndarray:
         """factors X, for training rows."""
         sums, n_numbers = np.zeros((len(factors), self.width)), self.encoder.n_numbers
-        sums[:, :n_numbers] = factors @ self.numbers
+        if n_numbers:
+            sums[:, :n_numbers] = factors @ self.numbers
         sums[:, -1] = factors.sum(axis=1)
         if self.slots.size:
             _add_to_slots(self.slots, n_numbers, factors, sums)

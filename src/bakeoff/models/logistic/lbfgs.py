@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 MEMORY = 8  # steps
-REFRESH = 4  # steps after which the objective's own guess of its curvature is asked for again
+FIRST_REFRESH = 3  # steps until the objective is asked for its curvature again; the wait doubles
 SUFFICIENT = 1e-4  # of the promised decrease, for Armijo's rule
 SHORTEST = 1e-4  # of a step; if that is no better, rounding hides what is left to gain
 
@@ -33,13 +33,14 @@ def minimise(
     """The best point, and the steps that it took: `max_steps` only if it did not converge."""
     value, gradient = objective.value_and_gradient(point)
     steps: deque[Step] = deque(maxlen=MEMORY)
+    precondition, next_refresh = objective.preconditioner(), FIRST_REFRESH
     for count in range(max_steps):
-        if count % REFRESH == 0:
-            precondition = objective.preconditioner()
+        if count == next_refresh:
+            precondition, next_refresh = objective.preconditioner(), 2 * count
         direction = -two_loop_recursion(gradient, steps, precondition)
         promised = -np.vdot(gradient, direction)
         if promised <= tol * value:
-            return point, count
+            return point + direction, count
         length = 1.0
         new_value, new_gradient = objective.value_and_gradient(point + direction)
         while new_value > value - SUFFICIENT * length * promised:

@@ -32,7 +32,7 @@ from bakeoff.models.settings import POSITIVE, setting, whole
 
 MOST_EFFECTS = 30  # among the facts
 LEAST_LOGIT = -40  # lower ones would give subnormal numbers, which are slow
-TUNING_TOL = 1e-4  # is enough to compare values of C
+TUNING_TOL = 1e-3  # is enough to compare values of C
 
 
 @dataclass(eq=False, kw_only=True)
@@ -68,9 +68,9 @@ class Logistic(Classifier):
         self.slot_shares_ = inputs.weighted_sums(shares[None].astype(f32))[
             0, self.encoder_.n_numbers :
         ]
-        solutions = []
+        objective, solutions = LogLoss(inputs, target), []
         for C in Cs:
-            objective = LogLoss(inputs, target, float(C))
+            objective.penalty[:-1] = 1 / C  # the bias goes free
             weights, n_steps = minimise(objective, weights, tol, self.max_iter)
             self.n_iter_, self.converged_ = max(n_steps, 1), n_steps < self.max_iter
             solutions.append(weights)
@@ -128,33 +128,31 @@ def _n_logits(n_classes: int) -> int:
 class LogLoss:
     """The objective, divided by C. Arrays are (classes, rows), which NumPy sums fastest."""
 
-    def __init__(self, inputs: Inputs, target: Target, C: float) -> None:
-        self.inputs = inputs
-        self.penalty = np.append(np.full(inputs.width - 1, 1 / C), 0)  # the bias goes free
+    def __init__(self, inputs: Inputs, target: Target) -> None:
+        self.inputs, self.n_logits = inputs, _n_logits(target.n_classes)
+        self.penalty = np.zeros(inputs.width)  # on each weight
         self.row_weights = target.row_weights().astype(f32)
-        self.probabilities = np.empty((target.n_classes, len(inputs)), f32)
+        self.errors = np.empty((target.n_classes, len(inputs)), f32)  # weighted, at the last point
         self.true_cells = target.labels.astype(int) * len(inputs) + np.arange(len(inputs))
-        self.n_logits = _n_logits(target.n_classes)
 
     def value_and_gradient(self, point: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = self.probabilities  # worked on in place
+        logits = self.errors  # one array is logits, then odds, then errors
         logits[self.n_logits :] = 0
         self.inputs.times(point, logits[: self.n_logits])
         logits -= logits.max(axis=0)
         true_logits = logits.take(self.true_cells)
         odds = np.exp(np.maximum(logits, LEAST_LOGIT, out=logits), out=logits)
         totals = odds.sum(axis=0)
-        odds /= totals
         loss = ((np.log(totals) - true_logits) * self.row_weights).sum(dtype=float)
 
-        errors = self.probabilities.copy()
-        errors.ravel()[self.true_cells] -= 1
-        gradient = self.inputs.weighted_sums(errors[: self.n_logits] * self.row_weights)
+        odds *= self.row_weights / totals
+        self.errors.ravel()[self.true_cells] -= self.row_weights
+        gradient = self.inputs.weighted_sums(self.errors[: self.n_logits])
         pull = self.penalty * point
         return float(loss + np.vdot(pull, point) / 2), gradient + pull
 
     def preconditioner(self) -> Preconditioner:
-        penalty = self.penalty.max()
-        return preconditioner(
-            self.inputs, self.probabilities[: self.n_logits], self.row_weights, penalty
-        )
+        shares = self.errors / self.row_weights
+        shares.ravel()[self.true_cells] += 1
+        probabilities = shares[: self.n_logits].clip(0, 1)
+        return preconditioner(self.inputs, probabilities, self.row_weights, self.penalty.max())
