@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bakeoff.models.compiled.jit import kernel, vector_kernel
-from bakeoff.models.compiled.vectors import bits_of, exp, f32, from_ordinal, ordinal
+from bakeoff.models.compiled.vectors import bits_of, exp, f32, ordinal
 
 PARTS = """
 from typing import NamedTuple
@@ -107,5 +107,4 @@ def test_integer_keys_keep_the_order_of_floats():
     x = np.sort(np.random.default_rng(0).standard_cauchy(200).astype(f32))
     keys = [ordinal(value) for value in x]
     assert (np.diff(keys) > 0).all()
-    assert [from_ordinal(np.int32(key)) for key in keys] == x.tolist()
     assert (np.diff([bits_of(value) for value in x[x > 0]]) > 0).all()

@@ -31,10 +31,10 @@ def loss(parameters, sizes, activation, inputs, y, alpha):
 
 
 @pytest.mark.parametrize("activation", ACTIVATE)
-@pytest.mark.parametrize("layers", [0, 1, 3])
-def test_a_step_follows_the_numerical_gradient(activation, layers):
+@pytest.mark.parametrize(("layers", "units"), [(0, 5), (1, 43), (3, 5)])
+def test_a_step_follows_the_numerical_gradient(activation, layers, units):
     X, y = mixed(rows=30)
-    settings = {"optimizer": "sgd", "epochs": 1, "alpha": 0.5, "layers": layers, "units": 5}
+    settings = {"optimizer": "sgd", "epochs": 1, "alpha": 0.5, "layers": layers, "units": units}
     start, moved = (
         MLP(activation=activation, learning_rate=rate, **settings).fit(X, y) for rate in (1e-30, 1)
     )
@@ -88,3 +88,11 @@ def test_weights_count_in_batches_of_one_row():
     model = MLP(optimizer="sgd", batch_size=1, layers=0, epochs=5)
     shares = model.fit(np.zeros((400, 1)), y, 1 + 3 * y).predict_proba([[0]])
     assert shares[0, 1] == pytest.approx(0.8, abs=0.05)
+
+
+def test_the_running_mean_of_the_weights():
+    """In one batch, an epoch is one step."""
+    X, y = mixed(rows=40)
+    steps = [MLP(epochs=n, average=False).fit(X, y).network_.parameters for n in range(1, 7)]
+    expected = np.average(steps, 0, [t * (t + 1) * (t + 2) * (t + 3) for t in range(1, 7)])
+    np.testing.assert_allclose(MLP(epochs=6).fit(X, y).network_.parameters, expected, atol=1e-6)

@@ -73,9 +73,8 @@ def test_primal_reaches_the_optimum_of_the_dual(columns, C):
     primal, dual = (
         SVM(kernel="linear", C=C, solver=solver).fit(X, y) for solver in ("auto", "smo")
     )
-    hinge = np.maximum(0, 1 - (2 * y - 1) * primal.decision_function(X)).sum()
     assert primal.converged_ and not primal.objectives_
-    assert (primal.coef_**2).sum() / 2 + C * hinge == pytest.approx(dual.objectives_[0], rel=2e-3)
+    assert primal_objective(primal, X, y, C) == pytest.approx(dual.objectives_[0], rel=2e-3)
     assert np.mean(primal.predict(new) == dual.predict(new)) >= 0.99
 
 
@@ -93,7 +92,8 @@ def test_large_constant_and_the_cap_on_iterations():
     X = [[1, 99999], [2, 99999]]
     for scale in (True, False):
         assert SVM(kernel="linear", scale=scale).fit(X, [0, 1]).predict(X).tolist() == [0, 1]
-    assert not SVM(max_iter=5).fit(*noisy(200, 5)[:2]).converged_
+    capped = SVM(max_iter=5).fit(*noisy(200, 5)[:2])
+    assert not capped.converged_ and capped.n_iter_ == 5
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -124,3 +124,41 @@ def test_only_the_linear_machine_grows_in_step_with_the_rows():
     assert not SVM(kernel="linear").is_quadratic
     assert SVM().is_quadratic and SVM(kernel=["linear", "poly"]).is_quadratic
     assert SVM(kernel="linear", solver="smo").is_quadratic
+
+
+def primal_objective(model, X, y, C):
+    hinge = np.maximum(0, 1 - (2 * y - 1) * model.decision_function(X)).sum()
+    return (model.coef_.astype(float) ** 2).sum() / 2 + C * hinge
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(400, 5), (2100, 100)])
+def test_primal_finds_the_widest_margin_between_separable_classes(rows, columns):
+    y = np.arange(rows) % 2
+    X = np.random.default_rng(0).normal(size=(rows, columns))
+    X[:, :4] += 4 * y[:, None]
+    primal, dual = (SVM(kernel="linear", C=100, solver=s).fit(X, y) for s in ("auto", "smo"))
+    assert primal.converged_ and not primal.objectives_
+    np.testing.assert_allclose(primal.coef_, dual.coef_, atol=0.01 * np.abs(dual.coef_).max())
+
+
+@pytest.mark.parametrize("columns", [8, 80])
+def test_primal_on_columns_of_very_different_sizes(columns):
+    """Larger columns need smaller weights, so the optimum can only be lower than on unit ones."""
+    X, y, _ = noisy(2100, columns)
+    stretched = X * np.geomspace(1, 1e5, columns)
+    unit, raw = (SVM(kernel="linear", scale=False).fit(table, y) for table in (X, stretched))
+    assert raw.converged_
+    assert primal_objective(raw, stretched, y, 1) < 1.001 * primal_objective(unit, X, y, 1)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_scores_are_libsvms_worst_margins(kernel):
+    X, y = load_digits(return_X_y=True)
+    X, y = X[:333, 18:38] / 16, y[:333]  # the digits first appear in their own order
+    theirs = SVC(kernel=kernel, decision_function_shape="ovo", tol=1e-5).fit(X, y)
+    margins = np.zeros((len(X), 10, 10))
+    margins[:, *np.triu_indices(10, 1)] = theirs.decision_function(X)
+    worst = np.min(margins - margins.transpose(0, 2, 1) + np.diag([np.inf] * 10), axis=2)
+    clear = worst.max(axis=1) > 0.01
+    ours = SVM(kernel=kernel, scale=False, tol=1e-5).fit(X, y).decision_function(X)
+    np.testing.assert_allclose(ours[clear], worst[clear], atol=2e-3)

@@ -9,12 +9,25 @@ from functools import cached_property
 
 import numpy as np
 
-from bakeoff.data.table import Table, transposed
+from bakeoff.data.table import Table
 from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
-from bakeoff.models.compiled.vectors import f32, i32
+from bakeoff.models.compiled.lanes import (
+    LANES,
+    TILE,
+    Lanes,
+    aligned_empty,
+    constant,
+    load,
+    padded,
+    repeat,
+    store,
+    where,
+)
+from bakeoff.models.compiled.vectors import f32
 from bakeoff.models.encoder import Encoder
 
-SQUARED, ABSOLUTE, PRODUCT = range(3)
+SQUARED, ABSOLUTE, PRODUCT = range(3)  # the terms of a numeric column
+_DIFFERENT, _SAME = 3, 4  # and of a categorical one
 MISMATCH = f32(2)
 
 
@@ -34,9 +47,6 @@ class Points:
     def take(self, rows: np.ndarray) -> "Points":
         return Points(self.encoder, self.numbers.take(rows, axis=0), self.slots.take(rows, axis=0))
 
-    def part(self, rows: slice) -> "Points":
-        return Points(self.encoder, self.numbers[rows], self.slots[rows])
-
     @property
     def n_columns(self) -> int:
         return self.numbers.shape[1] + self.slots.shape[1]
@@ -49,9 +59,11 @@ class Points:
         return np.concatenate((self.numbers, 2 * self.slots), axis=1, dtype=f32)
 
     @cached_property
-    def by_column(self) -> np.ndarray:
-        """`packed`, transposed: what `measure` streams through."""
-        return transposed(self.packed)
+    def tiles(self) -> np.ndarray:
+        """(tiles, columns, TILE): `packed`, in the order in which `measure` reads it."""
+        tiles = aligned_empty((padded(len(self), TILE) // TILE, self.n_columns, TILE))
+        _fill_tiles(self.packed, tiles)
+        return tiles
 
     @cached_property
     def one_hot(self) -> np.ndarray:
@@ -62,10 +74,19 @@ class Points:
         """|a - b|^2 = norm(a) + norm(b) - 2 a.b on one-hot rows, also for a value with no slot."""
         return np.einsum("ij,ij->i", self.numbers, self.numbers) + f32(self.slots.shape[1])
 
-    @property
-    def suit_matrix_product(self) -> bool:
-        """A product costs half as much per coordinate as `measure`, but needs one-hot rows."""
-        return self.encoder.width <= 2 * self.n_columns
+
+def in_whole_tiles(rows: np.ndarray) -> np.ndarray:
+    """These row numbers, then the last again until they fill whole tiles."""
+    return rows.take(np.arange(padded(len(rows), TILE)), mode="clip")
+
+
+@vector_kernel
+def _fill_tiles(packed: np.ndarray, tiles: np.ndarray) -> None:
+    for tile in range(len(tiles)):
+        for place in range(TILE):
+            row = packed[min(tile * TILE + place, len(packed) - 1)]
+            for column in range(len(row)):
+                tiles[tile, column, place] = row[column]
 
 
 @inner_kernel
@@ -80,42 +101,52 @@ def squared_distance(a: np.ndarray, b: np.ndarray, n_numbers: int) -> float:
     return total
 
 
+@inner_kernel
+def term(how: int, a: Lanes, b: Lanes) -> Lanes:
+    """What one column adds to a distance or a dot product."""
+    if how == SQUARED:
+        return (a - b) * (a - b)
+    if how == ABSOLUTE:
+        return abs(a - b)
+    if how == PRODUCT:
+        return a * b
+    if how == _DIFFERENT:
+        return where(a == b, constant(0), MISMATCH)
+    return where(a == b, constant(1), 0)
+
+
 @vector_kernel
 def measure(
-    how: int, query: np.ndarray, by_column: np.ndarray, n_numbers: int, start: int, out: np.ndarray
+    how: int, query: np.ndarray, tiles: np.ndarray, n_numbers: int, out: np.ndarray
 ) -> None:
-    """Fill `out` with the distances (or dot products) from `query` to the points from `start`.
-
-    Each case has its own loop, free of branches. The commonest take four columns a pass.
-    """
-    # A dot product starts at 1 for each category and loses it where they differ.
-    mismatch = f32(-1 if how == PRODUCT else 2)
-    for i in range(len(out)):
-        out[i] = len(query) - n_numbers if how == PRODUCT else 0
-    j = 0
-    while j < len(query):
-        a, p, is_number = by_column[j, start:], query[j], j < n_numbers
-        if j + 4 <= (n_numbers if is_number else len(query)) and (how == SQUARED or not is_number):
-            b, c, d = by_column[j + 1, start:], by_column[j + 2, start:], by_column[j + 3, start:]
-            q, r, s, j = query[j + 1], query[j + 2], query[j + 3], j + 4
-            if is_number:
-                for i in range(len(out)):
-                    out[i] += (a[i] - p) ** 2 + (b[i] - q) ** 2 + (c[i] - r) ** 2 + (d[i] - s) ** 2
-            else:
-                for i in range(len(out)):
-                    differing = i32(a[i] != p) + i32(b[i] != q) + i32(c[i] != r) + i32(d[i] != s)
-                    out[i] += mismatch * f32(i32(differing))
-            continue
-        j += 1
-        if not is_number:
-            for i in range(len(out)):
-                out[i] += mismatch * f32(a[i] != p)
-        elif how == SQUARED:
-            for i in range(len(out)):
-                out[i] += (a[i] - p) ** 2
+    """Fill `out` with the distances (or dot products) from `query` to the points of whole tiles."""
+    zero = constant(0)
+    for tile in range(len(out) // TILE):
+        points, sums = tiles[tile], (zero, zero, zero, zero)
+        # Each call names its kind of term, so that it compiles to a loop without a branch.
+        if how == SQUARED:
+            sums = _add_terms(SQUARED, query, points, 0, n_numbers, sums)
         elif how == ABSOLUTE:
-            for i in range(len(out)):
-                out[i] += abs(a[i] - p)
+            sums = _add_terms(ABSOLUTE, query, points, 0, n_numbers, sums)
         else:
-            for i in range(len(out)):
-                out[i] += a[i] * p
+            sums = _add_terms(PRODUCT, query, points, 0, n_numbers, sums)
+        if how == PRODUCT:
+            sums = _add_terms(_SAME, query, points, n_numbers, len(query), sums)
+        else:
+            sums = _add_terms(_DIFFERENT, query, points, n_numbers, len(query), sums)
+        for part in range(4):
+            store(out, tile * TILE + part * LANES, sums[part])
+
+
+@inner_kernel
+def _add_terms(
+    how: int, query: np.ndarray, points: np.ndarray, start: int, end: int, sums: tuple
+) -> tuple:
+    a, b, c, d = sums
+    for column in range(start, end):
+        own = repeat(query, column)
+        a = a + term(how, own, load(points, (column, 0)))
+        b = b + term(how, own, load(points, (column, LANES)))
+        c = c + term(how, own, load(points, (column, 2 * LANES)))
+        d = d + term(how, own, load(points, (column, 3 * LANES)))
+    return a, b, c, d

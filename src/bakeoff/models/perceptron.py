@@ -10,25 +10,36 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bakeoff.data.table import Table, Target
-from bakeoff.models.compiled.jit import vector_kernel
+from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
+from bakeoff.models.compiled.lanes import (
+    LANES,
+    aligned_empty,
+    aligned_zeros,
+    constant,
+    padded,
+    store,
+)
+from bakeoff.models.compiled.products import add_multiple, dot
 from bakeoff.models.compiled.vectors import f32
 from bakeoff.models.encoder import NO_SLOT, Encoder
 from bakeoff.models.margins import MarginClassifier
 from bakeoff.models.settings import FLAG, POSITIVE, setting, whole
 
+NO_MARGIN = f32(-3e38)
+
 
 class Examples(NamedTuple):
-    numbers: np.ndarray
+    dense: np.ndarray  # the numbers, then a 1 for the bias, then padding to whole lanes
     slots: np.ndarray
     y: np.ndarray
     step_sizes: np.ndarray  # the rows' weights
 
 
 class Hyperplanes(NamedTuple):
-    """(classes, coordinates and bias). Of two classes, the second is minus the first."""
+    """(classes, dense coordinates and slots). Of two classes, the second is minus the first."""
 
     weights: np.ndarray
-    timed_changes: np.ndarray  # the sum of each change times the step at which it came
+    timed_changes: np.ndarray  # the sum of each change in this epoch times its step
 
 
 @dataclass(eq=False, kw_only=True)
@@ -49,24 +60,49 @@ class Perceptron(MarginClassifier):
         self.encoder_ = Encoder.fit(
             table, ranks=not self.scale, scale=self.scale, centre=self.scale, weights=target.weights
         )
-        rows = Examples(*self.encoder_.encode(table), target.labels, f32(target.row_weights()))
+        order = np.arange(len(table))
         if self.shuffle:  # once: every pass then reads memory in order
             order = np.random.default_rng(self.seed).permutation(len(table))
-            rows = Examples(*(part.take(order, axis=0) for part in rows))
-        shape = (1 if target.n_classes == 2 else target.n_classes, self.encoder_.width + 1)
-        planes = Hyperplanes(np.zeros(shape, f32), np.zeros(shape))
-        if target.n_classes > 1:
-            run_epoch = two_class_epoch if target.n_classes == 2 else multiclass_epoch
-            for epoch in range(self.epochs):
-                if run_epoch(rows, planes, epoch * len(table)) == 0:
-                    break  # the weights would stay as they are for all the steps to come
-        weights = mean_weights(planes, self.epochs * len(table)) if self.average else planes.weights
+        dense, slots = self._inputs(table, order)
+        step_sizes = target.row_weights().astype(f32)
+        rows = Examples(dense, slots, target.labels.take(order), step_sizes.take(order))
+        n_planes = 1 if target.n_classes == 2 else target.n_classes
+        planes = Hyperplanes(*self._zero_weights(2, n_planes))
+
+        run_epoch = two_class_epoch if target.n_classes == 2 else multiclass_epoch
+        total = np.zeros(planes.weights.shape)  # of each epoch's mean weights
+        epochs_left = self.epochs
+        while epochs_left and target.n_classes > 1:
+            planes.timed_changes[:] = 0
+            if run_epoch(rows, planes) == 0:
+                break  # the weights would stay as they are for all the epochs to come
+            total += mean_weights(planes, len(table))
+            epochs_left -= 1
+        mean = (total + epochs_left * planes.weights.astype(float)) / self.epochs
+        weights = (mean if self.average else planes.weights)[:, self._places()]
         self.weights_ = f32(self.learning_rate) * weights.astype(f32)
 
     def _scores(self, table: Table) -> np.ndarray:
-        margins = np.empty((len(table), len(self.weights_)))
-        _all_margins(*self.encoder_.encode(table), self.weights_, margins)
-        return margins * [1, -1] if len(self.seen_) == 2 else margins
+        weights = self._zero_weights(len(self.weights_))
+        weights[:, self._places()] = self.weights_
+        margins = np.empty((len(table), len(weights)))
+        _all_margins(*self._inputs(table, np.arange(len(table))), weights, margins)
+        return np.hstack((margins, -margins)) if len(self.seen_) == 2 else margins
+
+    def _inputs(self, table: Table, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        numbers, slots = self.encoder_.encode(table)
+        dense = aligned_empty((len(table), padded(numbers.shape[1] + 1)))
+        _copy_with_ones(numbers, order, dense)
+        return dense, slots.take(order, axis=0)
+
+    def _zero_weights(self, *shape: int) -> np.ndarray:
+        return aligned_zeros((*shape, padded(self._places().max() + 1)))
+
+    def _places(self) -> np.ndarray:
+        """Where the kernels keep each of the encoder's coordinates, and last the bias."""
+        n_numbers = self.encoder_.n_numbers
+        slots = padded(n_numbers + 1) + np.arange(self.encoder_.width - n_numbers)
+        return np.concatenate((np.arange(n_numbers), slots, [n_numbers]))
 
     @property
     def coef_(self) -> np.ndarray:
@@ -87,77 +123,82 @@ class Perceptron(MarginClassifier):
 
 
 @vector_kernel
-def two_class_epoch(rows: Examples, planes: Hyperplanes, first_step: int) -> int:
+def two_class_epoch(rows: Examples, planes: Hyperplanes) -> int:
     """A row with y (w.x + b) <= 0 is a mistake. Returns their number."""
     mistakes = 0
     for row in range(len(rows.y)):
         sign = f32(1 - 2 * rows.y[row])
-        if sign * margin(rows.numbers[row], rows.slots[row], planes.weights[0]) <= 0:
-            update(rows, row, sign, planes, np.int64(0), first_step + row)
+        if sign * margin(rows.dense[row], rows.slots[row], planes.weights[0]) <= 0:
+            update(rows, row, sign, planes, np.int64(0))
             mistakes += 1
     return mistakes
 
 
 @vector_kernel
-def multiclass_epoch(rows: Examples, planes: Hyperplanes, first_step: int) -> int:
+def multiclass_epoch(rows: Examples, planes: Hyperplanes) -> int:
     """The true class gains a mistaken row, and its strongest rival loses it (Collins, 2002)."""
     mistakes = 0
     for row in range(len(rows.y)):
-        own, own_margin = np.int64(rows.y[row]), f32(0)
-        rival, rival_margin = -1, f32(0)
+        dense, slots, own = rows.dense[row], rows.slots[row], np.int64(rows.y[row])
+        own_margin = rival_margin = NO_MARGIN
+        rival = 0
         for label in range(len(planes.weights)):
-            value = margin(rows.numbers[row], rows.slots[row], planes.weights[label])
-            if label == own:
-                own_margin = value
-            elif rival < 0 or value > rival_margin:
-                rival, rival_margin = label, value
+            value = margin(dense, slots, planes.weights[label])
+            own_margin = value if label == own else own_margin
+            value = NO_MARGIN if label == own else value
+            rival = label if value > rival_margin else rival
+            rival_margin = max(value, rival_margin)
         if own_margin <= rival_margin:
-            update(rows, row, f32(1), planes, own, first_step + row)
-            update(rows, row, f32(-1), planes, rival, first_step + row)
+            update(rows, row, f32(1), planes, own)
+            update(rows, row, f32(-1), planes, rival)
             mistakes += 1
     return mistakes
 
 
-@vector_kernel
-def update(
-    rows: Examples, row: int, sign: float, planes: Hyperplanes, label: int, step: int
-) -> None:
-    """w += y x and b += y, times the row's weight."""
-    amount = sign * rows.step_sizes[row]
-    _add_row(rows.numbers[row], rows.slots[row], amount, planes.weights[label])
-    _add_row(rows.numbers[row], rows.slots[row], amount * float(step), planes.timed_changes[label])
-
-
-def mean_weights(planes: Hyperplanes, n_steps: int) -> np.ndarray:
-    """Over all steps: a change at step t was absent from t of them (Daumé, 2006)."""
-    return planes.weights - planes.timed_changes / n_steps
-
-
-@vector_kernel
-def margin(numbers: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> float:
+@inner_kernel
+def margin(dense: np.ndarray, slots: np.ndarray, weights: np.ndarray) -> float:
     """w.x + b."""
-    total = weights[-1]
-    for column in range(len(numbers)):
-        total += weights[column] * numbers[column]
+    total = dot(dense, weights)
     for slot in slots:
         if slot != NO_SLOT:
-            total += weights[np.uint32(len(numbers) + slot)]
+            total += weights[np.uint32(len(dense) + slot)]
     return total
 
 
-@vector_kernel
-def _add_row(numbers: np.ndarray, slots: np.ndarray, amount: float, weights: np.ndarray) -> None:
-    weights[-1] += amount
-    for column in range(len(numbers)):
-        weights[column] += amount * numbers[column]
+@inner_kernel
+def update(rows: Examples, row: int, sign: float, planes: Hyperplanes, label: int) -> None:
+    """w += y x and b += y, times the row's weight."""
+    amount = sign * rows.step_sizes[row]
+    _add_row(rows.dense[row], rows.slots[row], amount, planes.weights[label])
+    _add_row(rows.dense[row], rows.slots[row], amount * f32(row), planes.timed_changes[label])
+
+
+def mean_weights(planes: Hyperplanes, n_steps: int) -> np.ndarray:
+    """Over an epoch: a change at step t was absent from t of its steps (Daumé, 2006)."""
+    return planes.weights - planes.timed_changes.astype(float) / n_steps
+
+
+@inner_kernel
+def _add_row(dense: np.ndarray, slots: np.ndarray, amount: float, weights: np.ndarray) -> None:
+    add_multiple(amount, dense, weights)
     for slot in slots:
-        weights[np.uint32(len(numbers) + slot)] += amount  # training rows always have a slot
+        weights[np.uint32(len(dense) + slot)] += amount  # training rows always have a slot
 
 
 @vector_kernel
 def _all_margins(
-    numbers: np.ndarray, slots: np.ndarray, weights: np.ndarray, out: np.ndarray
+    dense: np.ndarray, slots: np.ndarray, weights: np.ndarray, out: np.ndarray
 ) -> None:
     for row in range(len(out)):
         for label in range(len(weights)):
-            out[row, label] = margin(numbers[row], slots[row], weights[label])
+            out[row, label] = margin(dense[row], slots[row], weights[label])
+
+
+@vector_kernel
+def _copy_with_ones(numbers: np.ndarray, order: np.ndarray, dense: np.ndarray) -> None:
+    for place in range(len(order)):
+        row, out = numbers[order[place]], dense[place]
+        store(out, len(out) - LANES, constant(0))
+        for column in range(len(row)):
+            out[column] = row[column]
+        out[len(row)] = 1

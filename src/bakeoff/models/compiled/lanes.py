@@ -1,7 +1,7 @@
 """Eight numbers at once, as the processor's vector registers hold them.
 
 Numba vectorises simple loops by itself, but it keeps no sums in registers across a loop, and finds
-no position of a maximum. With lanes a kernel says so itself. They take + - * /, abs, & and the
+no position of a maximum. With lanes a kernel says so itself. They take + - * /, abs and the
 comparisons, also with a scalar. The functions here define what lanes do, on NumPy arrays of eight,
 and are what runs under NUMBA_DISABLE_JIT=1; `lanes_llvm` has the instruction for each.
 
@@ -19,6 +19,7 @@ from bakeoff.models.compiled.fingerprint import fingerprint
 from bakeoff.models.compiled.jit import Function, Kernel, Options
 
 LANES = 8
+TILE = 4 * LANES  # so many independent sums keep the processor busy
 CACHE_LINE = 64  # bytes
 
 Lanes = Any
@@ -106,22 +107,6 @@ def maximum(a: Lanes, b: Lanes) -> Lanes:
 @Primitive
 def minimum(a: Lanes, b: Lanes) -> Lanes:
     return where(a < b, a, b)
-
-
-@Primitive
-def sqrt(a: Lanes) -> Lanes:
-    return np.sqrt(a)
-
-
-@Primitive
-def rounded(a: Lanes) -> Lanes:
-    return np.rint(a)
-
-
-@Primitive
-def power_of_two(whole: Lanes) -> Lanes:
-    """2^whole, for whole numbers from -126 to 127."""
-    return np.exp2(whole)
 
 
 @Primitive

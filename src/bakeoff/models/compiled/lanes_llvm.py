@@ -29,7 +29,6 @@ class VectorModel(models.PrimitiveModel):
 
 
 FLOATS, CONDITION = Vector(types.float32), Vector(types.boolean)
-INTEGERS_IR = ir.VectorType(ir.IntType(32), LANES)
 
 
 def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -152,26 +151,6 @@ def _simply(write: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @intrinsic
-def sqrt(_: Any, a: Any) -> Any:
-    return FLOATS(FLOATS), _simply(lambda builder, a: _call(builder, "sqrt", a))
-
-
-@intrinsic
-def rounded(_: Any, a: Any) -> Any:
-    return FLOATS(FLOATS), _simply(lambda builder, a: _call(builder, "rint", a))
-
-
-@intrinsic
-def power_of_two(_: Any, whole: Any) -> Any:
-    def write(builder: Any, whole: Any) -> Any:
-        bias, mantissa_bits = (ir.Constant(INTEGERS_IR, [n] * LANES) for n in (127, 23))
-        exponent = builder.add(builder.fptosi(whole, INTEGERS_IR), bias)
-        return builder.bitcast(builder.shl(exponent, mantissa_bits), whole.type)
-
-    return FLOATS(FLOATS), _simply(write)
-
-
-@intrinsic
 def pair_products(_: Any, a: Any, b: Any) -> Any:
     def write(builder: Any, *vectors: Any) -> Any:  # LLVM knows this pattern as one instruction
         short, long = (ir.VectorType(ir.IntType(bits), 2 * LANES) for bits in (16, 32))
@@ -239,7 +218,6 @@ for _name, _instructions in {
     "add": ("fadd", "add"),
     "sub": ("fsub", "sub"),
     "mul": ("fmul", "mul"),
-    "truediv": ("fdiv", "sdiv"),
 }.items():
     _define(getattr(operator, _name), _arithmetic(*_instructions))
     _define(getattr(operator, "i" + _name), _arithmetic(*_instructions))
@@ -252,6 +230,7 @@ for _name, _symbol in {
     "ne": "!=",
 }.items():
     _define(getattr(operator, _name), _comparison(_symbol), CONDITION)
-_define(operator.and_, lambda builder, a, b: builder.and_(a, b))
+# With a flag of its own, division is not turned into a slower reciprocal and refinement.
+_define(operator.truediv, lambda builder, a, b: builder.fdiv(a, b, flags=["nnan"]))
 type_callable(abs)(lambda _: lambda a: a if a == FLOATS else None)
 lower_builtin(abs, Vector)(_simply(lambda builder, a: _call(builder, "fabs", a)))

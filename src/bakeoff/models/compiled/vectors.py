@@ -41,11 +41,6 @@ def ordinal(x: float) -> int:
 
 
 @vector_kernel
-def from_ordinal(key: int) -> float:
-    return i32(key ^ (key >> 31 & 0x7FFFFFFF)).view(f32)
-
-
-@vector_kernel
 def bits_of(x: float) -> int:
     """A cheaper `ordinal`, which keeps the order of positive numbers and puts all others below."""
     return f32(x).view(i32)

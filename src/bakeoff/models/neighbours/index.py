@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from bakeoff.models.compiled.vectors import f32
+from bakeoff.models.compiled.lanes import aligned_empty
 from bakeoff.models.distances import SQUARED, Points
 from bakeoff.models.neighbours import kd_tree
 from bakeoff.models.neighbours.candidates import Candidates, forget, no_candidates
@@ -67,4 +67,5 @@ class Index:
         return lambda batch: kd_tree.search(space, boxes, stack, rows[batch], self.found)
 
     def _space(self, points: Points) -> Space:
-        return Space(self.how, points.by_column, points.encoder.n_numbers, np.empty(STRETCH, f32))
+        measured = aligned_empty((STRETCH,))
+        return Space(self.how, points.tiles, len(points), points.encoder.n_numbers, measured)

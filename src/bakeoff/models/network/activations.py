@@ -5,7 +5,19 @@ Each derivative is written in terms of the unit's output a, which the forward pa
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import vector_kernel
+from bakeoff.models.compiled.jit import kernel, vector_kernel
+from bakeoff.models.compiled.lanes import (
+    LANES,
+    Lanes,
+    constant,
+    largest_of,
+    load,
+    maximum,
+    store,
+    sum_of,
+    where,
+)
+from bakeoff.models.compiled.products import scale
 from bakeoff.models.compiled.vectors import exp, f32
 
 ACTIVATIONS = ("relu", "sigmoid", "tanh")
@@ -19,8 +31,8 @@ def relu(z: float) -> float:
 
 
 @vector_kernel
-def relu_derivative(a: float) -> float:
-    return f32(a > 0)
+def relu_derivative(a: Lanes) -> Lanes:
+    return where(a > 0, constant(1), 0)
 
 
 @vector_kernel
@@ -30,7 +42,7 @@ def sigmoid(z: float) -> float:
 
 
 @vector_kernel
-def sigmoid_derivative(a: float) -> float:
+def sigmoid_derivative(a: Lanes) -> Lanes:
     return a * (f32(1) - a)
 
 
@@ -41,7 +53,7 @@ def tanh(z: float) -> float:
 
 
 @vector_kernel
-def tanh_derivative(a: float) -> float:
+def tanh_derivative(a: Lanes) -> Lanes:
     return f32(1) - a * a
 
 
@@ -59,38 +71,38 @@ def activate(activation: int, z: np.ndarray) -> None:
             z[i] = tanh(z[i])
 
 
-@vector_kernel
+@kernel  # with fast arithmetic LLVM would use masked stores, which are slow
 def times_derivative(activation: int, a: np.ndarray, error: np.ndarray) -> None:
     """error = error * f'."""
-    if activation == RELU:
-        for i in range(len(a)):
-            error[i] *= relu_derivative(a[i])
-    elif activation == SIGMOID:
-        for i in range(len(a)):
-            error[i] *= sigmoid_derivative(a[i])
-    else:
-        for i in range(len(a)):
-            error[i] *= tanh_derivative(a[i])
+    for i in range(0, len(a), LANES):
+        if activation == RELU:
+            slope = relu_derivative(load(a, i))
+        elif activation == SIGMOID:
+            slope = sigmoid_derivative(load(a, i))
+        else:
+            slope = tanh_derivative(load(a, i))
+        store(error, i, load(error, i) * slope)
 
 
 @vector_kernel
 def softmax(z: np.ndarray) -> None:
     """In each row, z_c becomes e^z_c / sum(e^z) (Bridle, 1990)."""
-    for row in range(len(z)):
-        largest = z[row, 0]
-        for label in range(z.shape[1]):
-            largest = z[row, label] if z[row, label] > largest else largest
-        for label in range(z.shape[1]):
-            z[row, label] -= largest  # changes nothing, but e^z cannot overflow
+    width = z.shape[1]
+    for row in range(len(z)):  # taking off the largest changes nothing, but e^z cannot overflow
+        tops = load(z, (row, 0))
+        for label in range(LANES, width, LANES):
+            tops = maximum(tops, load(z, (row, label)))
+        largest = largest_of(tops)
+        for label in range(0, width, LANES):
+            store(z, (row, label), load(z, (row, label)) - largest)
     flat = z.reshape(z.size)
     for i in range(len(flat)):
         flat[i] = exp(flat[i])
     for row in range(len(z)):
-        total = f32(0)
-        for label in range(z.shape[1]):
-            total += z[row, label]
-        for label in range(z.shape[1]):
-            z[row, label] /= total
+        totals = load(z, (row, 0))
+        for label in range(LANES, width, LANES):
+            totals += load(z, (row, label))
+        scale(f32(1) / sum_of(totals), z[row])
 
 
 @vector_kernel
@@ -108,5 +120,4 @@ def cross_entropy_derivative(p: np.ndarray, y: np.ndarray, weights: np.ndarray) 
     for row in range(len(y)):
         p[row, y[row]] -= f32(1)
         if weights[row] != 1:
-            for label in range(p.shape[1]):
-                p[row, label] *= weights[row]
+            scale(weights[row], p[row])

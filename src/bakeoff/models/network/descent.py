@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bakeoff.models.compiled.jit import vector_kernel
+from bakeoff.models.compiled.products import add_multiple
 from bakeoff.models.compiled.vectors import f32
 from bakeoff.models.network.backpropagation import Rows, Workspace, backward_pass, forward_pass
-from bakeoff.models.network.layers import Network
+from bakeoff.models.network.layers import Layers, as_matrix
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8  # Adam's, as published
+RECENCY = 4  # the running mean counts step t in proportion to about t^RECENCY
 TRICKLE = 1e-15  # added to gradients, since the moments of idle weights would go subnormal
 
 
@@ -19,17 +21,16 @@ class Optimiser(NamedTuple):
     alpha: float  # of the L2 penalty
     mean: np.ndarray  # Adam's running mean of the gradient
     square: np.ndarray  # and of its square
+    averaged: np.ndarray  # a running mean of the parameters; empty if none is kept
 
 
 @vector_kernel
-def add_l2_penalty(network: Network, alpha: float, gradient: np.ndarray) -> None:
+def add_l2_penalty(layers: Layers, alpha: float, gradient: np.ndarray) -> None:
     """The gradient of alpha / 2 |W|^2 is alpha W. Biases are spared."""
-    sizes, starts, parameters, _ = network
+    sizes, starts, parameters, _ = layers
     for layer in range(len(sizes) - 1):
-        weights = parameters[starts[layer] : starts[layer + 1] - sizes[layer + 1]]
-        own = gradient[starts[layer] :]
-        for i in range(len(weights)):
-            own[i] += f32(alpha) * weights[i]
+        weights = as_matrix(parameters, starts[layer], sizes[layer], sizes[layer + 1])
+        add_multiple(alpha, weights.reshape(weights.size), gradient[starts[layer] :])
 
 
 @vector_kernel
@@ -55,8 +56,16 @@ def adam_step(
 
 
 @vector_kernel
+def averaging_step(parameters: np.ndarray, averaged: np.ndarray, step: int) -> None:
+    """Steps jitter around a minimum, and their mean lies nearer to it (Shamir and Zhang, 2013)."""
+    share = f32((RECENCY + 1) / (step + RECENCY))
+    for i in range(len(averaged)):
+        averaged[i] += share * (parameters[i] - averaged[i])
+
+
+@vector_kernel
 def run_epoch(
-    network: Network,
+    layers: Layers,
     rows: Rows,
     order: np.ndarray,
     buffer: Rows,
@@ -77,15 +86,16 @@ def run_epoch(
         n = len(chosen)
         batch = Rows(buffer.numbers[:n], buffer.slots[:n], buffer.y[:n], buffer.weights[:n])
         _copy_rows(rows, chosen, batch)
-        forward_pass(network, batch.numbers, batch.slots, work.outputs)
-        loss += backward_pass(network, batch, work)
-        add_l2_penalty(network, optimiser.alpha, work.gradient)
+        forward_pass(layers, batch.numbers, batch.slots, work.outputs)
+        loss += backward_pass(layers, batch, work)
+        add_l2_penalty(layers, optimiser.alpha, work.gradient)
         share = f32(1 / (n * mean_weight))  # from the batch's sum to a mean
+        step = epoch * n_batches + number + 1
         if optimiser.is_adam:
-            step = epoch * n_batches + number + 1
-            adam_step(network.parameters, work.gradient, share, optimiser, step)
+            adam_step(layers.parameters, work.gradient, share, optimiser, step)
         else:
-            sgd_step(network.parameters, work.gradient, share, optimiser.rate)
+            sgd_step(layers.parameters, work.gradient, share, optimiser.rate)
+        averaging_step(layers.parameters, optimiser.averaged, step)
     return loss / (len(order) * mean_weight)
 
 

@@ -9,13 +9,19 @@ import numpy as np
 from bakeoff.data.table import Table, Target
 from bakeoff.errors import BakeoffError
 from bakeoff.models.base import Classifier
+from bakeoff.models.compiled.lanes import aligned_zeros, padded
 from bakeoff.models.compiled.vectors import f32
 from bakeoff.models.encoder import Encoder
 from bakeoff.models.network.activations import ACTIVATIONS
-from bakeoff.models.network.backpropagation import Rows, Workspace, forward_pass
+from bakeoff.models.network.backpropagation import Rows, forward_pass, workspace
 from bakeoff.models.network.descent import Optimiser, run_epoch
-from bakeoff.models.network.layers import glorot_network, unit_values
-from bakeoff.models.settings import NOT_NEGATIVE, POSITIVE, one_of, setting, whole
+from bakeoff.models.network.layers import (
+    copy_parameters,
+    for_computing,
+    glorot_network,
+    unit_values,
+)
+from bakeoff.models.settings import FLAG, NOT_NEGATIVE, POSITIVE, one_of, setting, whole
 
 PATIENCE = 10  # epochs without progress before training stops
 STILL_FALLING = 0.01  # a loss that fell by more over the last five epochs has not converged
@@ -27,6 +33,7 @@ class MLP(Classifier):
     """layers, units: the hidden layers and the size of each.
     alpha: the L2 penalty, alpha / 2 * |weights|^2 for each batch.
     tol: training stops once 10 epochs have each failed to lower the loss by this much; 0 never.
+    average: with Adam, predict with a running mean of the weights, not the last ones.
     """
 
     layers: int = setting(1, whole(0, 100))
@@ -38,6 +45,7 @@ class MLP(Classifier):
     epochs: int = setting(100, whole(1))
     alpha: float = setting(1e-4, NOT_NEGATIVE)
     tol: float = setting(1e-3, NOT_NEGATIVE)
+    average: bool = setting(True, FLAG)
 
     swept: ClassVar[str] = "epochs"
 
@@ -73,13 +81,15 @@ class MLP(Classifier):
         sizes = [self.encoder_.width, *[self.units] * self.layers, target.n_classes]
         self.network_ = network = glorot_network(sizes, ACTIVATIONS.index(self.activation), rng)
 
+        layers = for_computing(network)
         buffer = Rows(*(part[: self.batch_size].copy() for part in rows))
-        gradient, mean, square = np.zeros((3, len(network.parameters)), f32)
-        outputs = unit_values(network, len(buffer.y))
-        work = Workspace(outputs, np.zeros_like(outputs), gradient)
-        optimiser = Optimiser(
-            self.optimizer == "adam", float(self.learning_rate), float(self.alpha), mean, square
-        )
+        work = workspace(layers, len(buffer.y))
+        mean, square = aligned_zeros((2, len(layers.parameters)))
+        is_adam = self.optimizer == "adam"
+        averaged = layers.parameters.copy() if is_adam and self.average else np.empty(0, f32)
+        rate, alpha = float(self.learning_rate), float(self.alpha)
+        optimiser = Optimiser(is_adam, rate, alpha, mean, square, averaged)
+        result = layers._replace(parameters=averaged) if len(averaged) else layers
 
         self.loss_curve_: list[float] = []
         least_loss = np.inf
@@ -87,22 +97,26 @@ class MLP(Classifier):
         for pause in pauses:
             while (epoch := len(self.loss_curve_)) < pause and n_stalled < PATIENCE:
                 order = rng.permutation(len(table))
-                loss = run_epoch(network, rows, order, buffer, epoch, optimiser, work)
-                if not np.isfinite(network.parameters.sum()):
+                loss = run_epoch(layers, rows, order, buffer, epoch, optimiser, work)
+                if not np.isfinite(layers.parameters.sum()):
                     raise BakeoffError("The network's weights diverged; lower learning_rate.")
                 n_stalled = n_stalled + 1 if self.tol and loss > least_loss - self.tol else 0
                 least_loss = min(least_loss, loss)
                 self.loss_curve_.append(loss)
+            copy_parameters(result, network)
             yield
 
     def _scores(self, table: Table) -> np.ndarray:
         numbers, slots = self.encoder_.encode(table)
-        scores = np.empty((len(table), len(self.seen_)))
-        outputs = unit_values(self.network_, PREDICTED_AT_ONCE)
+        n_classes = len(self.seen_)
+        scores = np.empty((len(table), n_classes))
+        layers = for_computing(self.network_)
+        outputs = unit_values(layers, PREDICTED_AT_ONCE)
+        shares = outputs[-1, : PREDICTED_AT_ONCE * padded(n_classes)].reshape(PREDICTED_AT_ONCE, -1)
         for start in range(0, len(table), PREDICTED_AT_ONCE):
             rows = slice(start, start + PREDICTED_AT_ONCE)
-            forward_pass(self.network_, numbers[rows], slots[rows], outputs)
-            scores[rows] = outputs[-1, : scores[rows].size].reshape(-1, len(self.seen_))
+            forward_pass(layers, numbers[rows], slots[rows], outputs)
+            scores[rows] = shares[: len(scores[rows]), :n_classes]
         return scores / scores.sum(axis=1, keepdims=True)
 
     def facts(self) -> dict[str, Any]:

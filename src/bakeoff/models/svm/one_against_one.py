@@ -1,7 +1,7 @@
 """Training one two-class machine for each pair of classes (Knerr, Personnaz and Dreyfus, 1990)."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,10 @@ from bakeoff.models.distances import Points
 from bakeoff.models.storable import storable
 from bakeoff.models.svm.dual import Dual
 from bakeoff.models.svm.kernels import LINEAR, KernelFunction
+from bakeoff.models.svm.newton import NARROW
 from bakeoff.models.svm.primal import Primal
 
-SMO_ROWS = 2000  # `solver: auto` takes the primal for a larger pair of classes
-ON_THE_MARGIN = 0.01  # the primal counts rows that are this close to it as support vectors
+FEW_ROWS, MANY_ROWS = 250, 2000  # in a pair of classes
 
 
 @storable
@@ -41,6 +41,7 @@ class Solution(NamedTuple):
     is_support: np.ndarray
     objective: float | None  # the dual's, if SMO solved it
     converged: bool
+    n_steps: int
 
 
 class Trained(NamedTuple):
@@ -49,66 +50,79 @@ class Trained(NamedTuple):
     class_ends: np.ndarray  # in `support`
     objectives: list[float]
     converged: bool
+    most_steps: int  # of any one machine
 
 
 def train_pairs(
     kernel: KernelFunction, points: Points, target: Target, Cs: list[float], solver: Solver
 ) -> Trained:
-    members = [np.flatnonzero(target.labels == label) for label in range(target.n_classes)]
+    order = np.argsort(target.labels, kind="stable")
+    ends = np.cumsum(np.bincount(target.labels))
+    members = [slice(start, end) for start, end in pairwise([0, *ends.tolist()])]  # of `order`
     pairs = list(combinations(range(target.n_classes), 2))
     is_linear = kernel.kind == LINEAR
-    shape = (points.encoder.width, len(pairs)) if is_linear else (len(points), len(members) - 1)
+    shape = (len(pairs), points.encoder.width) if is_linear else (len(members) - 1, len(points))
     coefficients = np.zeros((len(Cs), *shape), f32)
     biases = np.zeros((len(Cs), len(pairs)))
     is_support = np.zeros(len(points), bool)
     row_weights = target.row_weights()
     objectives = []
     converged = True
+    most_steps = 1
     for pair, (i, j) in enumerate(pairs):
-        rows = np.concatenate((members[i], members[j]))
-        n_first = len(members[i])
-        y = np.ones(len(rows))
+        rows = np.concatenate((order[members[i]], order[members[j]]))
+        n_first = members[i].stop - members[i].start
+        y = np.ones(len(rows), f32)
         y[n_first:] = -1
-        solutions = _solve(kernel, points.take(rows), y, row_weights[rows], Cs, solver)
+        solutions = _solve(kernel, points, rows, y, row_weights[rows], Cs, solver)
         for index, solution in enumerate(solutions):
             if is_linear:
-                coefficients[index, :, pair] = solution.coefficients
+                coefficients[index, pair] = solution.coefficients
             else:
-                coefficients[index, members[i], j - 1] = solution.coefficients[:n_first]
-                coefficients[index, members[j], i] = solution.coefficients[n_first:]
+                coefficients[index, j - 1, members[i]] = solution.coefficients[:n_first]
+                coefficients[index, i, members[j]] = solution.coefficients[n_first:]
             biases[index, pair] = solution.bias
-            is_support[rows[solution.is_support]] = True
+            is_support[members[i]] |= solution.is_support[:n_first]
+            is_support[members[j]] |= solution.is_support[n_first:]
             converged &= solution.converged
+            most_steps = max(most_steps, solution.n_steps)
             if solution.objective is not None:
                 objectives.append(solution.objective)
 
-    support = np.concatenate([rows[is_support[rows]] for rows in members])
-    class_ends = np.cumsum([is_support[rows].sum() for rows in members])
     if not is_linear:
-        coefficients = coefficients.take(support, axis=1)
-    machines = [Machines(*parts) for parts in zip(coefficients, biases, strict=True)]
-    return Trained(machines, support, class_ends, objectives, converged)
+        coefficients = coefficients.compress(is_support, axis=2)
+    machines = [Machines(each.T, bias) for each, bias in zip(coefficients, biases, strict=True)]
+    class_ends = np.cumsum(is_support)[ends - 1]
+    return Trained(machines, order[is_support], class_ends, objectives, converged, most_steps)
+
+
+def suits_primal(n_rows: int, width: int) -> bool:
+    """SMO is the faster on few rows, and on not many more rows than coordinates."""
+    if width <= NARROW:
+        return n_rows > max(FEW_ROWS, 10 * width)
+    return n_rows > max(MANY_ROWS, 2 * width)
 
 
 def _solve(
     kernel: KernelFunction,
     points: Points,
+    rows: np.ndarray,
     y: np.ndarray,
     row_weights: np.ndarray,
     Cs: list[float],
     solver: Solver,
 ) -> Iterator[Solution]:
     is_linear = kernel.kind == LINEAR
-    if is_linear and not solver.always_smo and len(y) > max(SMO_ROWS, 2 * points.encoder.width):
-        primal = Primal(points.one_hot, y, row_weights)
+    if is_linear and not solver.always_smo and suits_primal(len(rows), points.encoder.width):
+        primal = Primal(points.one_hot, rows, y, row_weights)
         for C in Cs:
-            converged = primal.solve(C, solver.tol)
-            is_support = primal.slack > -ON_THE_MARGIN
-            yield Solution(primal.weights, primal.bias, is_support, None, converged)
+            converged, n_steps = primal.solve(C, solver.tol)
+            w, alphas = primal.problem.w, primal.problem.alphas
+            yield Solution(w[:-1], w[-1], alphas > 0, None, converged, n_steps)
     else:
-        dual = Dual(kernel, points, y, row_weights, solver.cache_mb)
+        dual = Dual(kernel, points, rows, y, row_weights, solver.cache_mb)
         for C in Cs:
-            converged = dual.solve(C, solver.tol, solver.max_steps)
-            beta = dual.problem.beta
-            coefficients = beta @ points.one_hot if is_linear else beta
-            yield Solution(coefficients, dual.bias, beta != 0, dual.objective, converged)
+            converged, n_steps = dual.solve(C, solver.tol, solver.max_steps)
+            beta = dual.problem.beta[: len(rows)]
+            coefficients = dual.problem.beta @ dual.points.one_hot if is_linear else beta
+            yield Solution(coefficients, dual.bias, beta != 0, dual.objective, converged, n_steps)

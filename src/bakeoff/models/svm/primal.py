@@ -1,106 +1,207 @@
-"""The linear SVM on many rows, by Newton's method on its primal.
+"""The linear SVM on many rows, from its primal. Its time grows with the rows, not their square.
 
-Minimise |w|^2 / 2 + C sum(max(0, 1 - y (w.x + b))). The hinge's corner is rounded over a band that
-narrows stage by stage. Only rows inside the band bend the objective, so the Hessian is cheap, and a
-few dozen passes over the table suffice however long it is. SMO would need time rows^2.
+With z = y (x, 1) and the bias as the last weight, a row's slack is 1 - w.z. Minimise
+|w|^2 / 2 + C sum(max(0, slack)), where |w| leaves out the bias. The hinge has a corner, so the
+method of multipliers (Hestenes, 1969; Powell, 1969) minimises a rounded version, in which a row
+pulls on w with alpha = clip(lambda + sigma slack, 0, C). Then it sets lambda = alpha, raises sigma,
+and goes again. Each round takes a few Newton steps (Yan and Li, 2020).
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import vector_kernel
-from bakeoff.models.compiled.vectors import f32
+from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
+from bakeoff.models.compiled.lanes import aligned_empty, aligned_zeros, padded
+from bakeoff.models.compiled.products import combine_rows, dot, dot_rows
+from bakeoff.models.compiled.vectors import f32, f64
+from bakeoff.models.svm.newton import System, empty_system, newton_direction
 
-BANDS = (1.0, 0.2, 0.04)  # half the width of the rounded corner
-MAX_STEPS = 60  # in each band
+MAX_ROUNDS, MAX_STEPS = 100, 60
+FIRST_STIFFNESS = 10  # sigma |z|^2 at the start: the first steps are then well conditioned
+GROWTH = 3.5  # of sigma in each round
+MOST_SIGMA = 1000  # times C; float32 could not place a row in a narrower corner
+ROUND_TOLERANCE = 0.07  # a round ends when a step gains this share of what is left to gain
+
+
+class Problem(NamedTuple):
+    z: np.ndarray  # (rows, padded coordinates) float32
+    row_weights: np.ndarray
+    w: np.ndarray  # (coordinates and bias,) float64
+    slack: np.ndarray
+    lambdas: np.ndarray  # per unit of a row's weight, like `alphas`
+    alphas: np.ndarray
+    pull: np.ndarray  # sum(weight alpha z), float64
+
+
+class Workspace(NamedTuple):
+    all_rows: np.ndarray
+    picked: np.ndarray  # some rows
+    amounts: np.ndarray  # one number for each of those, or for every row
+    vector: np.ndarray  # (padded coordinates,) float32
 
 
 class Primal:
     """One two-class problem. `solve` starts from the solution for the C before."""
 
-    def __init__(self, rows: np.ndarray, y: np.ndarray, row_weights: np.ndarray) -> None:
-        self.rows = rows
-        self.y = y.astype(f32)
-        self.row_weights = row_weights.astype(f32)
-        self.weights, self.bias = np.zeros(rows.shape[1]), 0.0
-        self.slack = np.ones(len(y), f32)  # 1 - y (w.x + b)
+    def __init__(
+        self, points: np.ndarray, rows: np.ndarray, y: np.ndarray, row_weights: np.ndarray
+    ) -> None:
+        n_rows, size = len(rows), points.shape[1] + 1
+        z = aligned_empty((n_rows, padded(size)))
+        mean_square = _fill_signed_rows(points, rows, y, z)
+        self.first_sigma = FIRST_STIFFNESS / mean_square / row_weights.mean()
+        w, pull = np.zeros((2, size))
+        slack = np.ones(n_rows, f32)
+        lambdas, alphas, amounts = np.zeros((3, n_rows), f32)
+        self.problem = Problem(z, row_weights.astype(f32), w, slack, lambdas, alphas, pull)
+        all_rows = np.arange(n_rows, dtype=np.int32)
+        self.work = Workspace(all_rows, all_rows.copy(), amounts, aligned_zeros((padded(size),)))
+        self.system = empty_system(n_rows, size)
 
-    def solve(self, C: float, tol: float) -> bool:
-        """Returns whether it converged."""
-        converged = False
-        for band in BANDS[1:] if self.weights.any() else BANDS:
-            enough = tol * (0.01 if band == BANDS[-1] else 1)
-            converged = any(self._newton_step(C, band) < enough for _ in range(MAX_STEPS))
-        return converged
-
-    def _newton_step(self, C: float, band: float) -> float:
-        """Returns the share by which the objective fell."""
-        pull = np.empty_like(self.slack)
-        loss = _pull(self.slack, self.y, self.row_weights, band, pull)
-        gradient = np.append(self.weights - C * (pull @ self.rows), -C * pull.sum(dtype=float))
-        direction = -np.linalg.solve(self._hessian(C, band), gradient)
-        dw, db = direction[:-1], direction[-1]
-        change = self.y * (self.rows @ dw.astype(f32) + f32(db))  # of the margins
-        along, square = self.weights @ dw, dw @ dw
-        length = _line_search(self.slack, change, self.row_weights, band, C, along, square)
-        objective = self.weights @ self.weights / 2 + C * loss
-        self.weights, self.bias = self.weights + length * dw, self.bias + length * db
-        self.slack -= f32(length) * change
-        return float(-length * (gradient @ direction) / 2 / objective)
-
-    def _hessian(self, C: float, band: float) -> np.ndarray:
-        inside = np.flatnonzero(np.abs(self.slack) <= band)
-        size = len(self.weights) + 1
-        stride = len(inside) // max(50 * size, 2000) + 1  # a sample steers as well as all rows
-        bent = np.ones((len(inside[::stride]), size))
-        bent[:, :-1] = self.rows.take(inside[::stride], axis=0)
-        bent *= np.sqrt(self.row_weights[inside[::stride], None])
-        hessian = bent.T @ bent * (stride * C / (2 * band))
-        hessian.flat[:: size + 1] += 1  # for the bias, which has no penalty, this only damps
-        return hessian
+    def solve(self, C: float, tol: float) -> tuple[bool, int]:
+        """Returns whether it converged, and the number of Newton steps."""
+        sigma = min(C / 2, self.first_sigma)
+        if self.problem.w.any():
+            sigma *= GROWTH
+        return method_of_multipliers(self.problem, self.work, self.system, C, sigma, tol)
 
 
 @vector_kernel
-def _steepness(slack: float, band: float) -> float:
-    """The rounded hinge's slope: 0 outside the margin, 1 well inside it."""
-    slope = (slack + band) * (f32(0.5) / band)
-    slope = slope if slope > 0 else f32(0)
-    return slope if slope < 1 else f32(1)
+def method_of_multipliers(
+    problem: Problem, work: Workspace, system: System, C: float, sigma: float, tol: float
+) -> tuple[bool, int]:
+    """Ends when the duality gap is under `tol` of the objective."""
+    n_steps = 0
+    for _ in range(MAX_ROUNDS):
+        update_alphas(problem, work, C, sigma)
+        gap = gain = 1.0
+        for _ in range(MAX_STEPS):
+            gain = newton_step(problem, work, system, C, sigma)
+            n_steps += 1
+            objective, gap = objective_and_gap(problem, C)
+            gain, gap = gain / objective, gap / objective
+            if gain < ROUND_TOLERANCE * max(gap, tol):
+                break
+        moved = f32(0)
+        for row in range(len(problem.slack)):
+            moved += abs(problem.alphas[row] - problem.lambdas[row])
+            problem.lambdas[row] = problem.alphas[row]
+        # Where the classes are separable, rounding times a large C can hold the gap open. But
+        # moved / sigma, the rows' summed distances from where they belong, still vanishes.
+        if gain < ROUND_TOLERANCE * tol and (gap < tol or moved / sigma < tol):
+            return True, n_steps
+        sigma = min(sigma * GROWTH, MOST_SIGMA * C)
+    return False, n_steps
+
+
+@inner_kernel
+def clip(value: float, C: float) -> float:
+    value = value if value > 0 else f32(0)
+    return value if value < C else C
 
 
 @vector_kernel
-def _pull(
-    slack: np.ndarray, y: np.ndarray, row_weights: np.ndarray, band: float, out: np.ndarray
+def update_alphas(problem: Problem, work: Workspace, C: float, sigma: float) -> None:
+    """Also brings `pull` up to date, from the few rows whose alpha changes."""
+    amounts, picked = work.amounts, work.picked
+    for row in range(len(amounts)):
+        alpha = clip(problem.lambdas[row] + f32(sigma) * problem.slack[row], f32(C))
+        amounts[row] = problem.row_weights[row] * (alpha - problem.alphas[row])
+        problem.alphas[row] = alpha
+    count = np.uint64(0)
+    for row in range(len(amounts)):
+        amount = amounts[row]
+        picked[count], amounts[count] = row, amount
+        count += np.uint64(amount != 0)
+    combine_rows(problem.z, picked[:count], amounts, work.vector)
+    for j in range(len(problem.pull)):
+        problem.pull[j] += work.vector[j]
+
+
+@vector_kernel
+def newton_step(problem: Problem, work: Workspace, system: System, C: float, sigma: float) -> float:
+    """The gradient is w - pull. Returns an estimate of how far the objective fell."""
+    w, gradient, direction = problem.w, system.gradient, system.direction
+    bias = len(w) - 1
+    for j in range(bias):
+        gradient[j] = w[j] - problem.pull[j]
+    gradient[bias] = -problem.pull[bias]
+
+    n_bending = np.uint64(0)
+    n_pulling = 0
+    for row in range(len(problem.alphas)):
+        alpha = problem.alphas[row]
+        work.picked[n_bending] = row
+        n_bending += np.uint64((alpha > 0) & (alpha < f32(C)))
+        n_pulling += alpha > 0
+    bending = work.picked[:n_bending]
+    newton_direction(system, problem.z, problem.row_weights, bending, sigma, n_pulling)
+
+    slope = square = 0.0
+    for j in range(len(w)):
+        work.vector[j] = direction[j]
+        slope += gradient[j] * direction[j]
+        square += direction[j] ** 2 if j < bias else 0.0
+    changes = work.amounts  # of the margins w.z, in a whole step
+    dot_rows(problem.z, work.all_rows, work.vector, changes)
+    length = line_search(problem, changes, C, sigma, slope, square)
+    for j in range(len(w)):
+        w[j] += length * direction[j]
+    for row in range(len(changes)):
+        problem.slack[row] -= f32(length) * changes[row]
+    update_alphas(problem, work, C, sigma)
+    return -max(length, 1.0) * slope / 2  # a short step met a corner, and is no sign of the end
+
+
+@vector_kernel
+def line_search(
+    problem: Problem, changes: np.ndarray, C: float, sigma: float, slope: float, square: float
 ) -> float:
-    """Each row's pull on the weights. Returns the hinge loss."""
-    loss = 0.0
-    for row in range(len(y)):
-        out[row] = row_weights[row] * y[row] * _steepness(slack[row], f32(band))
-        loss += row_weights[row] * slack[row] if slack[row] > 0 else f32(0)
-    return loss
-
-
-@vector_kernel
-def _line_search(
-    slack: np.ndarray,
-    change: np.ndarray,
-    row_weights: np.ndarray,
-    band: float,
-    C: float,
-    along: float,
-    square: float,
-) -> float:
-    """The step at which the objective stops falling: doubling, then bisection."""
-    low, high, length = 0.0, -1.0, 1.0
+    """The length at which the objective's slope has all but vanished: doubling, then bisection."""
+    low, high = 0.0, -1.0
+    length = 1.0
     for _ in range(40):
-        pull = 0.0
-        for row in range(len(slack)):
-            slope = _steepness(slack[row] - f32(length) * change[row], f32(band))
-            pull += row_weights[row] * change[row] * slope
-        if along + length * square < C * pull:
+        eased = f32(0)
+        for row in range(len(changes)):
+            slack = problem.slack[row] - f32(length) * changes[row]
+            alpha = clip(problem.lambdas[row] + f32(sigma) * slack, f32(C))
+            eased += problem.row_weights[row] * changes[row] * (problem.alphas[row] - alpha)
+        slope_there = slope + length * square + eased
+        if abs(slope_there) <= -0.05 * slope:
+            return length
+        if slope_there < 0:
             low = length
         else:
             high = length
-        if 0 < high < 1.1 * low:
-            break
         length = 2 * length if high < 0 else (low + high) / 2
-    return 1.0 if low <= 1.0 <= high else low
+    return low
+
+
+@vector_kernel
+def objective_and_gap(problem: Problem, C: float) -> tuple[float, float]:
+    """Once w = pull, the primal exceeds the dual by sum(C max(0, slack) - alpha slack)."""
+    loss = gap = f32(0)
+    for row in range(len(problem.slack)):
+        slack = problem.slack[row]
+        hinge = f32(C) * (slack if slack > 0 else f32(0))
+        loss += problem.row_weights[row] * hinge
+        gap += problem.row_weights[row] * (hinge - problem.alphas[row] * slack)
+    square = 0.0
+    for weight in problem.w[:-1]:
+        square += weight * weight
+    return square / 2 + loss, f64(gap)
+
+
+@vector_kernel
+def _fill_signed_rows(points: np.ndarray, rows: np.ndarray, y: np.ndarray, z: np.ndarray) -> float:
+    """Returns the mean of |z|^2."""
+    total = 0.0
+    for place in range(len(rows)):
+        x, out = points[rows[place]], z[place]
+        for column in range(len(x)):
+            out[column] = y[place] * x[column]
+        for column in range(len(x), len(out)):
+            out[column] = y[place] if column == len(x) else 0
+        total += dot(out, out)
+    return total / len(rows)

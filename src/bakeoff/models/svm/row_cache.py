@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import vector_kernel
+from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
+from bakeoff.models.compiled.lanes import aligned_empty
 from bakeoff.models.compiled.vectors import f32
 from bakeoff.models.distances import Points
 from bakeoff.models.svm.gram import kernel_matrix, kernel_row, suits_product
@@ -22,7 +23,7 @@ class RowCache(NamedTuple):
     next_place: np.ndarray  # (1,)
     kernel: KernelFunction
     packed: np.ndarray
-    by_column: np.ndarray  # empty if rows come in batches
+    tiles: np.ndarray  # empty if rows come in batches
     n_numbers: int
 
 
@@ -35,13 +36,13 @@ def empty_cache(kernel: KernelFunction, points: Points, megabytes: float) -> Row
         and suits_product(kernel, points)
     )
     return RowCache(
-        np.empty((places, size), f32),
+        aligned_empty((places, size)),
         np.full(size, NONE),
         np.full(places, NONE),
         np.zeros(1, int),
         kernel,
         points.packed,
-        np.empty((0, 0), f32) if in_batches else points.by_column,
+        np.empty((0, 0, 0), f32) if in_batches else points.tiles,
         points.encoder.n_numbers,
     )
 
@@ -59,12 +60,12 @@ def with_batch(cache: RowCache, points: Points, wanted: int, urgency: np.ndarray
     return cache
 
 
-@vector_kernel
+@inner_kernel
 def place_of_row(cache: RowCache, point: int, spared: int) -> int:
     """Where a point's kernel row is; NONE if it must come with a batch."""
-    if cache.place_of[point] == NONE and len(cache.by_column):
+    if cache.place_of[point] == NONE and len(cache.tiles):
         row = cache.rows[_claim_place(cache, point, spared)]
-        kernel_row(cache.kernel, cache.packed[point], cache.by_column, cache.n_numbers, row)
+        kernel_row(cache.kernel, cache.packed[point], cache.tiles, cache.n_numbers, row)
     return cache.place_of[point]
 
 

@@ -23,6 +23,7 @@ from bakeoff.models.svm.one_against_one import Machines, Solver, train_pairs
 from bakeoff.models.svm.voting import SupportVectors, class_scores
 
 LARGEST_KERNEL_VALUE = 1e25  # sums of larger ones could overflow float32
+TUNING_SLACK = 10  # times `tol`: comparing candidates needs a digit less, and a third fewer steps
 
 
 @dataclass(eq=False, kw_only=True)
@@ -54,7 +55,7 @@ class SVM(MarginClassifier):
         return self.solver == "smo" or set(kernels) != {"linear"}
 
     def _fit(self, table: Table, target: Target) -> None:
-        (self.machines_,) = self._train(table, target, [self.C])
+        (self.machines_,) = self._train(table, target, [self.C], self.tol)
 
     def _scores(self, table: Table) -> np.ndarray:
         return self._vote(table, [self.machines_])[0]
@@ -63,9 +64,10 @@ class SVM(MarginClassifier):
         self, table: Table, target: Target, test: Table, values: list[Any]
     ) -> Iterator[np.ndarray]:
         """Each solution starts the next C, and all share their kernel values."""
-        return iter(self._vote(test, self._train(table, target, values)))
+        tol = self.tol if self.kernel == "linear" else TUNING_SLACK * self.tol
+        return iter(self._vote(test, self._train(table, target, values, tol)))
 
-    def _train(self, table: Table, target: Target, Cs: list[Any]) -> list[Machines]:
+    def _train(self, table: Table, target: Target, Cs: list[Any], tol: float) -> list[Machines]:
         kind = KERNELS.index(self.kernel)
         # Only the polynomial kernel depends on the origin; centring spares float32's digits.
         self.encoder_ = Encoder.fit(
@@ -87,12 +89,13 @@ class SVM(MarginClassifier):
         if not kernel_diagonal(self.kernel_, points).max() < LARGEST_KERNEL_VALUE:
             raise BakeoffError("The SVM's kernel overflows; use scale: true or a lower degree.")
 
-        solver = Solver(self.solver == "smo", float(self.tol), int(self.max_iter), self.cache_mb)
+        solver = Solver(self.solver == "smo", float(tol), int(self.max_iter), self.cache_mb)
         trained = train_pairs(self.kernel_, points, target, [float(C) for C in Cs], solver)
         self.support_ = trained.support
         self.class_ends_ = trained.class_ends
         self.objectives_ = trained.objectives
         self.converged_ = trained.converged
+        self.n_iter_ = trained.most_steps
         if kind != LINEAR:
             self.numbers_, self.slots_ = points.numbers[self.support_], points.slots[self.support_]
         return trained.machines

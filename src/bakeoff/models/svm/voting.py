@@ -1,23 +1,50 @@
-"""Prediction: each pair's machine gives a margin, and the class with most votes wins."""
+"""Prediction: each pair's machine gives a margin, and the class with most votes wins.
 
-from itertools import combinations, pairwise
+Queries go through in tiles, one in each lane.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import kernel
-from bakeoff.models.distances import Points
-from bakeoff.models.svm.gram import kernel_matrix
+from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
+from bakeoff.models.compiled.lanes import (
+    LANES,
+    TILE,
+    aligned_empty,
+    constant,
+    load,
+    minimum,
+    padded,
+    repeat,
+    store,
+    where,
+)
+from bakeoff.models.compiled.vectors import f32
+from bakeoff.models.distances import Points, in_whole_tiles
+from bakeoff.models.svm.gram import kernel_matrix, suits_product
 from bakeoff.models.svm.kernels import KernelFunction
 from bakeoff.models.svm.one_against_one import Machines
 
-BLOCK = 1 << 20  # kernel values held at once
+BLOCK = 1 << 19  # kernel values and margins held at once
+LEAST_FOR_BLAS = 256  # queries
+NO_RIVAL = 1e37
+LEAD = 1e-6  # of a class that wins by votes alone
 
 
 class SupportVectors(NamedTuple):
     kernel: KernelFunction
     points: Points  # class by class
     class_ends: np.ndarray
+
+
+class Terms(NamedTuple):
+    """The y alpha that are not 0, in runs that each have one machine and one class."""
+
+    vectors: np.ndarray  # the support vector of each
+    values: np.ndarray
+    run_ends: np.ndarray
+    machines: np.ndarray  # of each run: solution * pairs + pair
 
 
 def class_scores(
@@ -27,54 +54,112 @@ def class_scores(
     scores = np.zeros((len(solutions), len(queries), n_classes))
     if n_classes == 1:
         return scores
-    coefficients = np.concatenate([machines.coefficients for machines in solutions], axis=1)
-    biases = np.array([machines.biases for machines in solutions])
-    step = max(BLOCK // (len(coefficients) + len(solutions) * n_classes**2), 128)
+    biases = np.concatenate([machines.biases for machines in solutions], dtype=f32)[:, None]
+    coefficients = np.stack([machines.coefficients.T for machines in solutions])
+    step = padded(BLOCK // (coefficients.shape[2] + len(biases)) + 1, TILE)
+    if support is not None:
+        terms = _terms(coefficients, support.class_ends)
+        if suits_product(support.kernel, queries):
+            step = max(step, LEAST_FOR_BLAS)
+    worst, votes = aligned_empty((2, n_classes, LANES))
     for start in range(0, len(queries), step):
-        block = queries.part(slice(start, start + step))
+        block = queries.take(in_whole_tiles(np.arange(start, min(start + step, len(queries)))))
         if support is None:
-            sums = (block.one_hot @ coefficients).reshape(len(block), len(solutions), -1)
+            margins = coefficients.reshape(len(biases), -1) @ block.one_hot.T + biases
         else:
-            sums = _kernel_sums(block, support, coefficients)
-        max_wins(np.ascontiguousarray(sums + biases), start, scores, np.empty(n_classes))
+            margins = biases.repeat(len(block), axis=1)
+            add_kernel_sums(terms, kernel_matrix(support.kernel, support.points, block), margins)
+        max_wins(margins, start, scores, worst, votes)
     return scores
 
 
-def _kernel_sums(queries: Points, support: SupportVectors, coefficients: np.ndarray) -> np.ndarray:
-    """sum(y_i alpha_i K(x_i, x)), as (queries, solutions, pairs)."""
-    values = kernel_matrix(support.kernel, queries, support.points)
-    n_classes = len(support.class_ends)
-    sums = np.stack(  # what each class's support vectors say about each other class
-        [values[:, a:b] @ coefficients[a:b] for a, b in pairwise([0, *support.class_ends])]
-    ).reshape(n_classes, len(queries), -1, n_classes - 1)
-    i, j = np.array(list(combinations(range(n_classes), 2))).T
-    return (sums[i, :, :, j - 1] + sums[j, :, :, i]).transpose(1, 2, 0)
+def _terms(coefficients: np.ndarray, class_ends: np.ndarray) -> Terms:
+    """From (solutions, other classes, support vectors). Class by class, for the cache's sake."""
+    n_solutions, n_classes = len(coefficients), len(class_ends)
+    pair_of = np.zeros((n_classes, n_classes), int)
+    pair_of[np.triu_indices(n_classes, 1)] = np.arange(n_pairs := n_classes * (n_classes - 1) // 2)
+    pairs = (pair_of + pair_of.T)[~np.eye(n_classes, dtype=bool)].reshape(n_classes, 1, -1)
+    machines = (pairs + n_pairs * np.arange(n_solutions)[:, None]).ravel()
+    size = np.count_nonzero(coefficients) + 1
+    terms = Terms(np.empty(size, np.int32), np.empty(size, f32), np.empty_like(machines), machines)
+    _gather_terms(coefficients.reshape(-1, coefficients.shape[2]).copy(), class_ends, terms)
+    return terms
 
 
-@kernel
-def max_wins(margins: np.ndarray, start: int, scores: np.ndarray, votes: np.ndarray) -> None:
+@vector_kernel
+def _gather_terms(coefficients: np.ndarray, class_ends: np.ndarray, terms: Terms) -> None:
+    count = run = start = 0
+    for end in class_ends:
+        for row in coefficients:
+            for vector in range(start, end):
+                terms.vectors[count], terms.values[count] = vector, row[vector]
+                count += row[vector] != 0
+            terms.run_ends[run] = count
+            run += 1
+        start = end
+
+
+@vector_kernel
+def add_kernel_sums(terms: Terms, K: np.ndarray, margins: np.ndarray) -> None:
+    """margin += sum(y_i alpha_i K(x_i, x)). `K` is (support vectors, queries)."""
+    for first in range(0, K.shape[1], TILE):
+        second, third, fourth = first + LANES, first + 2 * LANES, first + 3 * LANES
+        start = 0
+        for run in range(len(terms.run_ends)):
+            out, end = margins[terms.machines[run]], terms.run_ends[run]
+            a, b, c, d = load(out, first), load(out, second), load(out, third), load(out, fourth)
+            vectors, values = terms.vectors[start:end], terms.values[start:end]
+            for term in range(len(vectors)):
+                i, value = vectors[term], repeat(values, term)
+                a, b = a + value * load(K, (i, first)), b + value * load(K, (i, second))
+                c, d = c + value * load(K, (i, third)), d + value * load(K, (i, fourth))
+            store(out, first, a)
+            store(out, second, b)
+            store(out, third, c)
+            store(out, fourth, d)
+            start = end
+
+
+@vector_kernel
+def max_wins(
+    margins: np.ndarray, start: int, scores: np.ndarray, worst: np.ndarray, votes: np.ndarray
+) -> None:
     """Each machine votes for one of its two classes (Friedman, 1996).
 
-    A class's score is its margin against its strongest rival. If no class beats all others, the
-    one with most votes is put on top; as in LIBSVM, the first to appear wins a tie.
+    A class's score is its worst margin: that against its strongest rival.
     """
-    for row in range(len(margins)):
+    n_classes = len(votes)
+    n_queries = min(margins.shape[1], scores.shape[1] - start)
+    for first in range(0, n_queries, LANES):
+        machine = 0
         for solution in range(len(scores)):
-            worst = scores[solution, start + row]
-            for i in range(len(votes)):
-                worst[i] = np.inf
-                votes[i] = 0
-            pair = 0
-            for i in range(len(votes)):
-                for j in range(i + 1, len(votes)):
-                    margin = margins[row, solution, pair]
-                    worst[i] = margin if margin < worst[i] else worst[i]
-                    worst[j] = -margin if -margin < worst[j] else worst[j]
-                    votes[i if margin > 0 else j] += 1
-                    pair += 1
-            winner, top = 0, worst[0]
-            for i in range(1, len(votes)):
-                top = worst[i] if worst[i] > top else top
-                winner = i if votes[i] > votes[winner] else winner
-            if worst[winner] < top:
-                worst[winner] = top + 1e-6
+            for i in range(n_classes):
+                store(worst, (i, 0), constant(NO_RIVAL))
+                store(votes, (i, 0), constant(0))
+            for i in range(n_classes):
+                for j in range(i + 1, n_classes):
+                    margin = load(margins, (machine, first))
+                    store(worst, (i, 0), minimum(load(worst, (i, 0)), margin))
+                    store(worst, (j, 0), minimum(load(worst, (j, 0)), 0 - margin))
+                    for_i = where(margin > 0, constant(1), 0)
+                    store(votes, (i, 0), load(votes, (i, 0)) + for_i)
+                    store(votes, (j, 0), load(votes, (j, 0)) + (1 - for_i))
+                    machine += 1
+            for lane in range(min(LANES, n_queries - first)):
+                _declare_winner(worst, votes, lane, scores[solution, start + first + lane])
+
+
+@inner_kernel
+def _declare_winner(worst: np.ndarray, votes: np.ndarray, lane: int, scores: np.ndarray) -> None:
+    """If no class beats all others, the one with most votes is put on top. As in LIBSVM, the
+    first to appear wins a tie.
+    """
+    winner, most = 0, votes[0, lane]
+    top = worst[0, lane]
+    for i in range(len(scores)):
+        scores[i] = worst[i, lane]
+        top = max(top, worst[i, lane])
+        if votes[i, lane] > most:
+            winner, most = i, votes[i, lane]
+    if scores[winner] < top:
+        scores[winner] = np.float64(top) + LEAD
