@@ -12,6 +12,7 @@ import numpy as np
 
 from bakeoff.data.table import Table, transposed
 from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.compiled.vectors import f64, i64
 from bakeoff.models.storable import storable
 
 MISSING = 0
@@ -67,6 +68,7 @@ class Bins:
             self.cut_starts,
             self.level_bins,
             self.level_starts,
+            np.empty(BLOCK_ROWS),
             binned,
         )
         return binned
@@ -131,12 +133,15 @@ def _bin_cells(
     cut_starts: np.ndarray,
     level_bins: np.ndarray,
     level_starts: np.ndarray,
+    block: np.ndarray,
     binned: np.ndarray,
 ) -> None:
     for start in range(0, len(cells), BLOCK_ROWS):
         for column in range(cells.shape[1]):
-            values = cells[start : start + BLOCK_ROWS, column]
             bins = binned[column, start : start + BLOCK_ROWS]
+            values = block[: len(bins)]
+            for row in range(len(bins)):
+                values[row] = cells[start + row, column]
             if is_categorical[column]:
                 _look_up(values, level_bins[level_starts[column] :], bins)
             else:
@@ -159,7 +164,9 @@ def _search(values: np.ndarray, cuts: np.ndarray, bins: np.ndarray) -> None:
         half = n_possible // 2
         middles = cuts[half - 1 :]
         for row in range(len(values)):
-            bins[row] += half * int(values[row] > middles[bins[row]])
+            # All ones if the value is above the middle cut. A comparison would become a branch.
+            is_above = f64(middles[bins[row]] - values[row]).view(i64) >> 63
+            bins[row] += half & is_above
         n_possible -= half
     for row in range(len(values)):
         bins[row] = MISSING if np.isnan(values[row]) else bins[row] + 1

@@ -9,8 +9,8 @@ from bakeoff.data.splits import Split
 from bakeoff.data.table import Table, Target
 from bakeoff.models.storable import storable
 from bakeoff.models.trees.bins import MISSING, Bins
-from bakeoff.models.trees.boosting_growth import LEAF, Grower, grow
-from bakeoff.models.trees.boosting_histograms import Binned, Layout, lay_out, pack
+from bakeoff.models.trees.boosting_growth import CHUNK, LEAF, Grower, grow
+from bakeoff.models.trees.boosting_histograms import Binned, Layout, lay_out, new_tally, pack
 from bakeoff.models.trees.boosting_levels import RATE_BINS, LevelRates, fit_rates, level_codes
 from bakeoff.models.trees.boosting_loss import (
     Rows,
@@ -18,6 +18,7 @@ from bakeoff.models.trees.boosting_loss import (
     first_scores,
     fit_leaves,
     log_loss,
+    merge_classes,
     sample_by_gradient,
     sigmoid,
     softmax,
@@ -89,8 +90,9 @@ class Booster:
         self.n_rounds = 0
         self.trees: list[Tree] = []
         self.first_scores = first_scores(training.class_weights())
-        self.classes = np.arange(len(self.first_scores))
-        self.shuffled_classes = self.classes.copy()
+        self.sides = np.arange(len(self.first_scores), dtype=np.int32) % 2
+        self.side_p = np.empty(n_training, np.float32)
+        self.row_sides = np.empty(n_training, np.int32)
         self.scores = np.repeat(self.first_scores[:, None], binned.cells.shape[1], axis=1)
         self.p = np.empty_like(self.scores)
         self.softmax_parts = tuple(np.empty((2, self.scores.shape[1]), np.float32))
@@ -100,19 +102,21 @@ class Booster:
         self.all_rows = np.arange(n_training, dtype=np.uint32)
         self.sampled_rows = np.empty_like(self.all_rows)
         self.leaf_of = np.empty(self.scores.shape[1], np.uint8)
-        self.leaf_totals = np.empty(recipe.leaves, np.int64)
 
     def add_round(self) -> None:
         """F += rate * (a tree fitted to the loss's gradient), for each class's score F."""
-        n_scores = len(self.classes)
+        rows, n_scores = self.rows, len(self.scores)
         if self.recipe.shares_trees and n_scores > 1:
             # The tree learns to tell a random half of the classes from the others, as with output
             # codes (Schapire, 1997). Its leaves then get a value for every class.
-            self.rng.shuffle(self.shuffled_classes)
-            self._add_tree(self._grow_tree(self.shuffled_classes[: n_scores // 2]), 0, n_scores)
+            self.rng.shuffle(self.sides)
+            merge_classes(self.p, rows.labels, self.sides, self.side_p, self.row_sides)
+            derivatives(self.side_p, self.row_sides, 0, rows)
+            self._add_tree(self._grow_tree(), 0, n_scores)
         else:
             for k in range(n_scores):
-                self._add_tree(self._grow_tree(self.classes[k : k + 1]), k, k + 1)
+                derivatives(self.p[k], rows.labels, k, rows)
+                self._add_tree(self._grow_tree(), k, k + 1)
         self._update_probabilities()
         self.n_rounds += 1
 
@@ -125,13 +129,12 @@ class Booster:
     def fitted(self) -> FittedBooster:
         return FittedBooster(self.rates, BoostedTrees.join(self.first_scores, self.trees))
 
-    def _grow_tree(self, classes: np.ndarray) -> np.ndarray:
-        """The splits of a tree that tells these classes from the others."""
+    def _grow_tree(self) -> np.ndarray:
+        """The splits of a tree for the rows' gradients and hessians."""
         rows, grower = self.rows, self.grower
         splits = np.empty(self.recipe.leaves - 1, SPLIT)
         if not len(self.columns):
             return splits[:0]
-        derivatives(self.p, classes, rows)
         sampled = self._sample_rows()
         self._sample_columns()
         scale = pack(rows.gradients, rows.hessians, rows.packed)
@@ -140,7 +143,7 @@ class Booster:
 
     def _add_tree(self, splits: np.ndarray, first_class: int, end_class: int) -> None:
         """Give the leaves their values for a range of classes, and add these to the scores."""
-        recipe, n_scores = self.recipe, len(self.classes)
+        recipe, n_scores = self.recipe, len(self.scores)
         rate = recipe.rate_in(self.n_rounds)
         if n_scores > 1:
             rate *= (n_scores - 1) / n_scores  # Friedman's factor, as one of the scores is spare
@@ -148,13 +151,13 @@ class Booster:
         find_leaves(splits, self.grower.binned.cells, 0, self.leaf_of)
         fit_leaves(
             self.p,
-            self.classes[first_class:end_class],
+            first_class,
             self.rows,
             self.leaf_of,
             float(recipe.l2),
             float(rate),
             recipe.longest_step,
-            self.leaf_totals,
+            self.grower.tally,
             values,
         )
         add_leaf_values(values, 0, self.leaf_of, 0, self.scores[first_class:])
@@ -184,7 +187,7 @@ class Booster:
         recipe = self.recipe
         n_columns = math.ceil(recipe.column_share * len(self.columns))
         most_candidates = np.sort(self.n_candidates[self.columns])[::-1][:n_columns].sum()
-        normal = self.rng.standard_normal(most_candidates + SPARE_LOTS, np.float32)
+        normal = self.rng.standard_normal(CHUNK + SPARE_LOTS, np.float32)
         return Grower(
             binned,
             Layout(self.columns[:n_columns], np.zeros(n_columns + 1, np.int64)),
@@ -192,8 +195,9 @@ class Booster:
             int(recipe.min_rows),
             self.rows.packed,
             leaves=np.zeros(recipe.leaves, LEAF),
-            histograms=np.empty((recipe.leaves, most_candidates), np.int64),
-            gains=np.empty(most_candidates, np.float32),
+            histograms=np.empty((recipe.leaves, 2, most_candidates), np.int32),
+            tally=new_tally(),
+            gains=np.empty(CHUNK, np.float32),
             noise=np.exp(np.float32(recipe.noise) * normal),
             spare_rows=np.empty(self.n_training, np.uint32),
         )

@@ -22,13 +22,13 @@ from bakeoff.models.trees.boosting_trees import MOST_LEAVES
 SHARE = Allowed("a number above 0 and up to 1", lambda value: is_number(value) and 0 < value <= 1)
 
 FOLDS = 5
-MOST_BAGGED_ROWS = 60_000  # beyond these, or this many scores, one booster learns from most rows
-MOST_BAGGED_SCORES = 2_000_000  # rows times classes
+MOST_BAGGED_ROWS = 150_000  # beyond these, or this many scores, one booster learns from most rows
+MOST_BAGGED_SCORES = 4_000_000  # rows times classes
 LARGE_TABLE_FOLDS = 10  # of which it holds out one
 
 MOST_ROUNDS = 2000
 CHECK_EVERY = 10  # rounds
-LEAST_PROGRESS = 1e-3  # of the first loss
+LEAST_PROGRESS = 1.5e-4  # in a round, as a share of the first loss
 PATIENCE = 0.2  # of the rounds up to the last progress
 
 
@@ -122,7 +122,7 @@ def boost_until_no_progress(boosters: list[Booster]) -> bool:
             for _ in range(CHECK_EVERY):
                 booster.add_round()
         loss = sum(booster.test_loss() for booster in boosters)
-        if loss < best_loss - least_progress:
+        if loss < best_loss - least_progress * (n_rounds - best_round):
             best_loss, best_round = loss, n_rounds
         elif n_rounds >= best_round * (1 + PATIENCE):
             return True

@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from bakeoff.models.compiled.jit import kernel
-from bakeoff.models.compiled.vectors import f32, i64
+from bakeoff.models.compiled.vectors import f32, i32, i64
 from bakeoff.models.trees.bins import MISSING
 from bakeoff.models.trees.boosting_histograms import (
+    GRADIENT,
+    HESSIAN,
     Binned,
     Layout,
     describe,
     fill,
-    first_largest,
     gradient_of,
     hessian_of,
     partition,
@@ -20,11 +21,13 @@ from bakeoff.models.trees.boosting_histograms import (
 )
 
 MIN_HESSIAN = 1e-3  # in a leaf; with less, the Newton step would divide by next to nothing
+CHUNK = 256  # candidates whose gains are worked out together
 LEAF = np.dtype(
     [
         ("start", "i8"),  # its rows are rows[start:stop]
         ("stop", "i8"),
-        ("total", "i8"),  # their packed gradients and hessians
+        ("g", "i8"),  # the sum of their scaled gradients
+        ("h", "i8"),  # and hessians
         ("histogram", "i8"),  # which one is theirs
         ("candidate", "i8"),  # its best split
         ("gain", "f8"),
@@ -41,8 +44,9 @@ class Grower(NamedTuple):
     min_rows: int
     packed: np.ndarray  # (rows,) int64: each row's gradient and hessian
     leaves: np.ndarray  # of LEAF
-    histograms: np.ndarray  # (leaves, candidates) int64
-    gains: np.ndarray  # (candidates,) float32
+    histograms: np.ndarray  # (leaves, 2, candidates) int32
+    tally: np.ndarray
+    gains: np.ndarray  # (CHUNK,) float32
     noise: np.ndarray  # float32 factors for the gains, of which each leaf reads a random stretch
     spare_rows: np.ndarray  # (rows,) uint32
 
@@ -66,21 +70,45 @@ def find_best_split(leaf: np.void, grower: Grower, scale: float, lot: float) -> 
     if n_rows < 2 * grower.min_rows:
         return
     histogram = grower.histograms[leaf["histogram"]]
-    gains = grower.gains[: grower.layout.starts[-1]]
-    noise = grower.noise[int(lot * (len(grower.noise) - len(gains))) :]
-    g = gradient_of(leaf["total"])
-    h = hessian_of(leaf["total"])
+    n_candidates = grower.layout.starts[-1]
     l2 = f32(max(grower.l2 * scale, 1.0))
     # Histograms hold no counts: a side's share of the hessian stands in for its share of the rows.
-    least = f32(max(MIN_HESSIAN * scale, float(h) * (grower.min_rows - 0.5) / n_rows))
-    for candidate in range(len(gains)):
-        h_yes = hessian_of(histogram[candidate])
-        gain = split_gain(gradient_of(histogram[candidate]), h_yes, g, h, l2)
-        is_allowed = (h_yes >= least) & (h - h_yes >= least)
-        gains[candidate] = gain * noise[candidate] if is_allowed else f32(0)
-    best = first_largest(gains)
-    leaf["candidate"] = best
-    leaf["gain"] = gains[best] / noise[best]
+    least = f32(max(MIN_HESSIAN * scale, leaf["h"] * (grower.min_rows - 0.5) / n_rows))
+    n_stretches = len(grower.noise) - CHUNK
+    best = f32(0)
+    for start in range(0, n_candidates, CHUNK):
+        gains = grower.gains[: n_candidates - start]
+        noise = grower.noise[(int(lot * n_stretches) + start) % n_stretches :]
+        g_yes, h_yes = histogram[GRADIENT, start:], histogram[HESSIAN, start:]
+        top = _noisy_gains(g_yes, h_yes, f32(leaf["g"]), f32(leaf["h"]), l2, least, noise, gains)
+        if top > best:
+            best = top
+            place = 0
+            while gains[place] != top:
+                place += 1
+            leaf["candidate"] = start + place
+            leaf["gain"] = top / noise[place]
+
+
+@kernel
+def _noisy_gains(
+    g_yes: np.ndarray,
+    h_yes: np.ndarray,
+    g: float,
+    h: float,
+    l2: float,
+    least_hessian: float,
+    noise: np.ndarray,
+    gains: np.ndarray,
+) -> float:
+    """Fill in the gains, with 0 where a side would be too small, and give the largest."""
+    top = i32(0)
+    for i in range(len(gains)):
+        gain = split_gain(f32(g_yes[i]), f32(h_yes[i]), g, h, l2) * noise[i]
+        is_allowed = (f32(h_yes[i]) >= least_hessian) & (h - f32(h_yes[i]) >= least_hessian)
+        gains[i] = gain if is_allowed else f32(0)
+        top = max(top, f32(gains[i]).view(i32))  # as integers, a running maximum vectorises
+    return i32(top).view(f32)
 
 
 @kernel
@@ -96,8 +124,9 @@ def grow(
     total = 0
     for i in range(len(rows)):
         total += grower.packed[rows[i]]
-    _describe_leaf(leaves[0], i64(0), len(rows), total, i64(0))
-    fill(grower.histograms[0], binned, layout, rows, grower.packed)
+    _describe_leaf(leaves[0], i64(0), len(rows), i64(gradient_of(total)), i64(hessian_of(total)))
+    leaves[0]["histogram"] = 0
+    fill(grower.histograms[0], binned, layout, rows, grower.packed, grower.tally)
     find_best_split(leaves[0], grower, scale, lots[0])
 
     for new in range(1, len(leaves)):
@@ -132,25 +161,26 @@ def _most_promising(leaves: np.ndarray) -> int:
 def _divide_leaf(old: int, new: int, n_yes: int, rows: np.ndarray, grower: Grower) -> None:
     """Only the smaller child's rows are summed: the larger's histogram is the parent's less it."""
     yes, no = grower.leaves[old], grower.leaves[new]
-    start, stop, total, inherited = yes["start"], yes["stop"], yes["total"], yes["histogram"]
-    middle = start + n_yes
-    total_yes = grower.histograms[inherited, yes["candidate"]]
-    if n_yes < stop - middle:
-        smaller = rows[start:middle]
-        _describe_leaf(yes, start, middle, total_yes, new)
-        _describe_leaf(no, middle, stop, total - total_yes, inherited)
-    else:
-        smaller = rows[middle:stop]
-        _describe_leaf(yes, start, middle, total_yes, inherited)
-        _describe_leaf(no, middle, stop, total - total_yes, new)
-    if stop - start - len(smaller) >= 2 * grower.min_rows:  # else neither can be split again
-        fill(grower.histograms[new], grower.binned, grower.layout, smaller, grower.packed)
-        subtract(grower.histograms[inherited, : grower.layout.starts[-1]], grower.histograms[new])
+    inherited = yes["histogram"]
+    parent, child = grower.histograms[inherited], grower.histograms[new]
+    g_yes = i64(parent[GRADIENT, yes["candidate"]])
+    h_yes = i64(parent[HESSIAN, yes["candidate"]])
+    middle = yes["start"] + n_yes
+    _describe_leaf(no, middle, yes["stop"], yes["g"] - g_yes, yes["h"] - h_yes)
+    _describe_leaf(yes, yes["start"], middle, g_yes, h_yes)
+
+    smaller, larger = (yes, no) if n_yes < no["stop"] - middle else (no, yes)
+    smaller["histogram"] = new
+    larger["histogram"] = inherited
+    if larger["stop"] - larger["start"] >= 2 * grower.min_rows:  # else neither is split again
+        own_rows = rows[smaller["start"] : smaller["stop"]]
+        fill(child, grower.binned, grower.layout, own_rows, grower.packed, grower.tally)
+        subtract(parent, child, grower.layout.starts[-1])
 
 
 @kernel
-def _describe_leaf(leaf: np.void, start: int, stop: int, total: int, histogram: int) -> None:
+def _describe_leaf(leaf: np.void, start: int, stop: int, g: int, h: int) -> None:
     leaf["start"] = start
     leaf["stop"] = stop
-    leaf["total"] = total
-    leaf["histogram"] = histogram
+    leaf["g"] = g
+    leaf["h"] = h

@@ -1,10 +1,10 @@
 """The sums of gradients and hessians that a split's gain needs, for all candidate splits at once.
 
-A row's gradient and hessian are rounded to whole numbers and packed into one int64, so that one
-addition sums both, and one sum can be taken from another exactly.
+Gradients and hessians are scaled and rounded to whole numbers, so that one sum can be taken from
+another exactly. A row's two are packed into one int64, so that one addition sums both.
 
-Every candidate split asks whether a column's bin lies in a range. A histogram holds, column after
-column, the sum over the rows to which each candidate says yes:
+Every candidate split asks whether a column's bin lies in a range. A histogram is (2,
+candidates) int32: the two sums over the rows to which each says yes, column after column.
 - a categorical column has one candidate for each bin, "this level";
 - any other has "up to this bin, or missing", and then, if it has missing cells, "up to this bin".
 """
@@ -16,12 +16,14 @@ import numpy as np
 
 from bakeoff.models.compiled.jit import kernel, vector_kernel
 from bakeoff.models.compiled.vectors import f32, i32, i64
-from bakeoff.models.trees.bins import MISSING
+from bakeoff.models.trees.bins import MISSING, MOST_BINS
 
 u64: Any = np.uint64  # as an index, it spares the test for a negative one
 SUM_BITS = 29  # what rounding adds to a sum still leaves it within its half of an int64
 TINY = 1e-9  # gradients that sum to less are as good as zero
+GRADIENT, HESSIAN = 0, 1  # the two parts of a histogram
 COLUMNS_AT_ONCE = 4  # one row's additions to different columns do not wait for each other
+TALLY_WIDTH = MOST_BINS + 9  # past a multiple of 256, so that the columns share no cache sets
 
 
 class Binned(NamedTuple):
@@ -85,29 +87,52 @@ def pack(gradients: np.ndarray, hessians: np.ndarray, packed: np.ndarray) -> flo
 
 
 @kernel
-def gradient_of(packed: int) -> float:
-    return f32(i32(packed >> 32))
+def gradient_of(packed: int) -> int:
+    return i32(packed >> 32)
 
 
 @kernel
-def hessian_of(packed: int) -> float:
-    return f32(i32(packed & 0x7FFFFFFF))
+def hessian_of(packed: int) -> int:
+    return i32(packed & 0x7FFFFFFF)
+
+
+def new_tally() -> np.ndarray:
+    """Packed sums by bin, for the columns being summed. Whoever reads it leaves it zero."""
+    return np.zeros(COLUMNS_AT_ONCE * TALLY_WIDTH, np.int64)
 
 
 @kernel
 def fill(
-    histogram: np.ndarray, binned: Binned, layout: Layout, rows: np.ndarray, packed: np.ndarray
+    histogram: np.ndarray,
+    binned: Binned,
+    layout: Layout,
+    rows: np.ndarray,
+    packed: np.ndarray,
+    tally: np.ndarray,
 ) -> None:
     """Make the histogram of these rows."""
-    columns, starts = layout
-    for candidate in range(starts[-1]):
-        histogram[candidate] = 0
-    n_together = len(columns) - len(columns) % COLUMNS_AT_ONCE
-    for j in range(0, n_together, COLUMNS_AT_ONCE):
-        bins0, sums0 = binned.cells[columns[j]], histogram[starts[j] :]
-        bins1, sums1 = binned.cells[columns[j + 1]], histogram[starts[j + 1] :]
-        bins2, sums2 = binned.cells[columns[j + 2]], histogram[starts[j + 2] :]
-        bins3, sums3 = binned.cells[columns[j + 3]], histogram[starts[j + 3] :]
+    for first in range(0, len(layout.columns), COLUMNS_AT_ONCE):
+        columns = layout.columns[first : first + COLUMNS_AT_ONCE]
+        _sum_by_bin(binned.cells, columns, rows, packed, tally)
+        for j, column in enumerate(columns):
+            start, stop = layout.starts[first + j], layout.starts[first + j + 1]
+            _sum_by_candidate(
+                tally[j * TALLY_WIDTH : j * TALLY_WIDTH + binned.n_bins[column]],
+                binned.is_categorical[column],
+                histogram[GRADIENT, start:stop],
+                histogram[HESSIAN, start:stop],
+            )
+
+
+@kernel
+def _sum_by_bin(
+    cells: np.ndarray, columns: np.ndarray, rows: np.ndarray, packed: np.ndarray, tally: np.ndarray
+) -> None:
+    sums0, sums1 = tally, tally[TALLY_WIDTH:]
+    sums2, sums3 = tally[2 * TALLY_WIDTH :], tally[3 * TALLY_WIDTH :]
+    if len(columns) == COLUMNS_AT_ONCE:
+        bins0, bins1 = cells[columns[0]], cells[columns[1]]
+        bins2, bins3 = cells[columns[2]], cells[columns[3]]
         for i in range(len(rows)):
             row = rows[i]
             pair = packed[row]
@@ -116,56 +141,57 @@ def fill(
             sums1[bin1] += pair
             sums2[bin2] += pair
             sums3[bin3] += pair
-    for j in range(n_together, len(columns)):
-        bins, sums = binned.cells[columns[j]], histogram[starts[j] :]
-        for i in range(len(rows)):
-            sums[bins[rows[i]]] += packed[rows[i]]
-    for j in range(len(columns)):
-        if not binned.is_categorical[columns[j]]:
-            _accumulate(histogram[starts[j] : starts[j + 1]], binned.n_bins[columns[j]])
+    else:
+        for j, column in enumerate(columns):
+            bins, sums = cells[column], tally[j * TALLY_WIDTH :]
+            for i in range(len(rows)):
+                sums[bins[rows[i]]] += packed[rows[i]]
 
 
 @kernel
-def _accumulate(sums: np.ndarray, n_bins: int) -> None:
-    """From the sum in each bin to the sums up to each bin, with and without the missing cells."""
-    running = 0
-    for b in range(n_bins):
-        running += sums[b]
-        sums[b] = running
-    without_missing = sums[n_bins:]
-    for b in range(len(without_missing)):
-        without_missing[b] = sums[b] - sums[MISSING]
+def _sum_by_candidate(sums: np.ndarray, is_categorical: bool, g: np.ndarray, h: np.ndarray) -> None:
+    """From one column's part of the tally to its part of the histogram."""
+    total = 0
+    for b in range(len(sums)):
+        total = sums[b] if is_categorical else total + sums[b]
+        g[b] = gradient_of(total)
+        h[b] = hessian_of(total)
+        sums[b] = 0
+    g_known, h_known = g[len(sums) :], h[len(sums) :]
+    g_missing, h_missing = g[MISSING], h[MISSING]
+    for b in range(len(g_known)):
+        g_known[b] = g[b] - g_missing
+        h_known[b] = h[b] - h_missing
 
 
 @kernel
-def subtract(parent: np.ndarray, child: np.ndarray) -> None:
+def subtract(parent: np.ndarray, child: np.ndarray, n_candidates: int) -> None:
     """Turn a parent's histogram into that of its other child."""
-    for candidate in range(len(parent)):
-        parent[candidate] -= child[candidate]
+    for part in range(len(parent)):
+        for candidate in range(n_candidates):
+            parent[part, candidate] -= child[part, candidate]
+
+
+@kernel
+def sum_by_leaf(packed: np.ndarray, leaf_of: np.ndarray, tally: np.ndarray) -> None:
+    """Leave each leaf's sum at the start of the tally."""
+    for row in range(len(packed)):
+        tally[leaf_of[row]] += packed[row]
 
 
 @kernel
 def partition(rows: np.ndarray, bins: np.ndarray, low: int, high: int, spare: np.ndarray) -> int:
     """Put the rows with a bin in the range first, keeping their order. Gives their number."""
-    n_inside = u64(0)
+    n_inside = n_outside = u64(0)
+    width = u64(high - low)
     for i in range(len(rows)):
         row = rows[i]
+        is_inside = u64(u64(i64(bins[row]) - low) <= width)  # below the range is a huge number
         rows[n_inside] = row  # writing to both sides is cheaper than a mispredicted branch
-        spare[u64(i) - n_inside] = row
-        n_inside += u64((bins[row] >= low) & (bins[row] <= high))
+        spare[n_outside] = row
+        n_inside += is_inside
+        n_outside += u64(1) - is_inside
     outside = rows[i64(n_inside) :]
     for i in range(len(outside)):
         outside[i] = spare[i]
     return len(rows) - len(outside)
-
-
-@kernel
-def first_largest(gains: np.ndarray) -> int:
-    """`argmax` of float32 from 0 up. Read as integers they keep their order, and it vectorises."""
-    largest = i32(0)
-    for candidate in range(len(gains)):
-        largest = max(largest, f32(gains[candidate]).view(i32))
-    first = last = i32(len(gains) - 1)
-    for candidate in range(len(gains)):
-        first = min(first, i32(candidate) if f32(gains[candidate]).view(i32) == largest else last)
-    return first

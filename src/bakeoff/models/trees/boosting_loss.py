@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.compiled.jit import kernel, vector_kernel
 from bakeoff.models.compiled.vectors import exp, f32, i32, i64
 from bakeoff.models.trees.boosting_histograms import (
     TINY,
     gradient_of,
     hessian_of,
     pack,
+    sum_by_leaf,
     total_size,
     u64,
 )
@@ -49,16 +50,22 @@ def sigmoid(log_odds: np.ndarray, p: np.ndarray) -> None:
         p[row] = f32(1) / (f32(1) + exp(min(-log_odds[row], f32(LARGEST_LOG_ODDS))))
 
 
+@vector_kernel
+def _largest_scores(scores: np.ndarray, top: np.ndarray) -> None:
+    for row in range(len(top)):
+        top[row] = scores[0, row]
+    for k in range(1, len(scores)):
+        for row in range(len(top)):
+            top[row] = max(top[row], scores[k, row])
+
+
 @kernel
 def softmax(scores: np.ndarray, p: np.ndarray, top: np.ndarray, total: np.ndarray) -> None:
     """p_k = e^F_k / sum_j e^F_j. Class by class, so that the loops over rows vectorise."""
     n_classes, n_rows = scores.shape
+    _largest_scores(scores, top)  # taken from all, so that nothing overflows
     for row in range(n_rows):
-        top[row] = scores[0, row]
         total[row] = 0
-    for k in range(1, n_classes):
-        for row in range(n_rows):
-            top[row] = max(top[row], scores[k, row])
     for k in range(n_classes):
         for row in range(n_rows):
             p[k, row] = exp(scores[k, row] - top[row])
@@ -78,24 +85,29 @@ def log_loss(p: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> float:
 
 
 @kernel
-def derivatives(p: np.ndarray, classes: np.ndarray, rows: Rows) -> None:
-    """g = w (P - y) and h = w P (1 - P): the loss's first two derivatives by a score.
+def derivatives(p: np.ndarray, labels: np.ndarray, label: int, rows: Rows) -> None:
+    """g = w (p - y) and h = w p (1 - p): the loss's first two derivatives by one class's score.
 
-    That score is common to `classes`: P is their probability, and y is 1 if the row is of one.
+    p is that class's probability, and y is 1 in its rows and else 0.
     """
-    labels, weights, gradients, hessians, _ = rows
-    is_among, chance = gradients, hessians  # y and P are gathered where g and h will be
     for row in range(len(labels)):
-        is_among[row] = 0
-        chance[row] = 0
-    for k in classes:
-        for row in range(len(labels)):
-            is_among[row] += f32(labels[row] == i32(k))
-            chance[row] += p[k, row]
+        y = f32(labels[row] == i32(label))
+        rows.gradients[row] = rows.weights[row] * (p[row] - y)
+        rows.hessians[row] = rows.weights[row] * p[row] * (f32(1) - p[row])
+
+
+@kernel
+def merge_classes(
+    p: np.ndarray, labels: np.ndarray, sides: np.ndarray, side_p: np.ndarray, row_sides: np.ndarray
+) -> None:
+    """Make two classes of many: each row's side, 0 or 1, and its probability of side 0."""
     for row in range(len(labels)):
-        probability = min(chance[row], f32(1))
-        gradients[row] = weights[row] * (probability - is_among[row])
-        hessians[row] = weights[row] * probability * (f32(1) - probability)
+        row_sides[row] = sides[u64(labels[row])]
+        side_p[row] = 0
+    for k in range(len(sides)):
+        if sides[k] == 0:
+            for row in range(len(labels)):
+                side_p[row] = min(side_p[row] + p[k, row], f32(1))
 
 
 @kernel
@@ -129,25 +141,24 @@ def newton_step(g: float, h: float, l2: float) -> float:
 @kernel
 def fit_leaves(
     p: np.ndarray,
-    classes: np.ndarray,
+    first_class: int,
     rows: Rows,
     leaf_of: np.ndarray,
     l2: float,
     rate: float,
     longest_step: float,
-    totals: np.ndarray,
+    tally: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    """Each leaf's value for each of `classes`: `rate` times the Newton step on all its rows."""
-    for k in range(len(classes)):
-        derivatives(p, classes[k : k + 1], rows)
+    """Each leaf's value for some classes: `rate` times the Newton step on all its rows."""
+    n_classes, n_leaves = values.shape
+    for k in range(n_classes):
+        derivatives(p[first_class + k], rows.labels, first_class + k, rows)
         scale = pack(rows.gradients, rows.hessians, rows.packed)
-        for leaf in range(values.shape[1]):
-            totals[leaf] = 0
-        for row in range(len(rows.packed)):
-            totals[leaf_of[row]] += rows.packed[row]
-        for leaf in range(values.shape[1]):
-            g = float(gradient_of(totals[leaf])) / scale
-            h = float(hessian_of(totals[leaf])) / scale
+        sum_by_leaf(rows.packed, leaf_of, tally)
+        for leaf in range(n_leaves):
+            g = float(gradient_of(tally[leaf])) / scale
+            h = float(hessian_of(tally[leaf])) / scale
+            tally[leaf] = 0
             step = newton_step(g, h, l2 + TINY)
             values[k, leaf] = rate * max(-longest_step, min(step, longest_step))

@@ -51,18 +51,18 @@ def strong_recipe(n_rows: int, n_columns: int, n_classes: int) -> Recipe:
     noise, and loses nothing by longer steps.
     """
     leaves = 12 * max(1, n_rows / 5000) ** 0.4 * max(1, n_classes / 6) ** 0.75
-    columns = max(3, min(n_columns / 2, 8 * math.sqrt(n_columns)))
+    columns = min(2 + n_columns / 2, 8 * math.sqrt(n_columns))
     return Recipe(
         learning_rate=0.04 * max(1, n_rows / 5000) ** 0.25,
         leaves=min(round(leaves), MOST_LEAVES),
         min_rows=1,
-        l2=0.2,
+        l2=0.1,
         row_share=min(0.5, 0.5 * (n_rows / 10_000) ** -0.4),
         column_share=min(1.0, columns / n_columns),
-        bins=128,
+        bins=255,
         noise=0.5,
         rate_rise=1 / 40,
         highest_rate=0.4,
-        longest_step=2.5,
+        longest_step=2.0,
         shares_trees=True,
     )
