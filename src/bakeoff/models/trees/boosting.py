@@ -28,7 +28,6 @@ LARGE_TABLE_FOLDS = 10  # of which it holds out one
 
 MOST_ROUNDS = 2000
 CHECK_EVERY = 10  # rounds
-LEAST_PROGRESS = 1.5e-4  # in a round, as a share of the first loss
 PATIENCE = 0.2  # of the rounds up to the last progress
 
 
@@ -115,7 +114,7 @@ def boost_until_no_progress(boosters: list[Booster]) -> bool:
     The rounds after the last progress are kept: a mean of boosters overfits later than each does.
     """
     best_loss = sum(booster.test_loss() for booster in boosters)
-    least_progress = LEAST_PROGRESS * best_loss
+    least_progress = boosters[0].recipe.least_progress * best_loss
     best_round = 0
     for n_rounds in range(CHECK_EVERY, MOST_ROUNDS + 1, CHECK_EVERY):
         for booster in boosters:
