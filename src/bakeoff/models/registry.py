@@ -19,6 +19,7 @@ from bakeoff.models.svm.svm import SVM as SVM
 from bakeoff.models.trees.boosting import Boosting as Boosting
 from bakeoff.models.trees.c45 import C45 as C45
 from bakeoff.models.trees.cart import CART as CART
+from bakeoff.models.trees.forest import Forest as Forest
 from bakeoff.models.trees.id3 import ID3 as ID3
 
 
@@ -160,6 +161,17 @@ MODELS = {
         slowness=4,
         complexity=1,
         defaults={"logistic": {}},
+    ),
+    "forest": Entry(
+        Forest,
+        title="Forest",
+        how="It grows hundreds of trees, each on a part of the rows and with a few random columns "
+        "to choose from at each split, and lets them vote. Their accidents cancel, and the rows "
+        "that a tree has not seen set the size of the leaves.",
+        theory=Theory("trees·n·√d·depth", "trees·depth", "trees·nodes"),
+        slowness=7,
+        complexity=8,
+        defaults={"forest": {}},
     ),
     "boosting": Entry(
         Boosting,

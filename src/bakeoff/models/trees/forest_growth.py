@@ -75,7 +75,8 @@ class Grower:
 
 def _whole_weights(weights: np.ndarray) -> np.ndarray:
     relative = weights / weights.max()  # the sum of huge weights would overflow
-    return np.maximum(np.rint(relative * (WHOLE_WEIGHT / relative.sum())), 1).astype(np.int32)
+    whole = np.maximum(np.rint(relative * (WHOLE_WEIGHT / relative.sum())), 1).astype(np.int32)
+    return whole // np.gcd.reduce(whole)  # so that equal weights are the same as none
 
 
 @kernel
