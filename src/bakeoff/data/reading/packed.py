@@ -74,6 +74,8 @@ def open_member(bundle: zipfile.ZipFile, member: str, name: str) -> IO[bytes]:
         raise BakeoffError(
             f"The zip at {name} has a password or a rare kind of packing; unpack it."
         ) from error
+    except ValueError as error:  # its list of members points outside the file
+        raise zipfile.BadZipFile(error) from error
 
 
 def copy_within_limit(source: IO[bytes], destination: IO[bytes], name: str) -> None:
