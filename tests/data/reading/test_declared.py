@@ -25,6 +25,7 @@ from tables import (
     WRITERS,
     as_arff,
     as_csv,
+    as_zip,
     assert_is_trees,
     cells,
     kinds,
@@ -297,6 +298,25 @@ def test_xls(file):
         for column, value in enumerate(values):
             page.write(row, column, value)
     assert_is_trees(read(file(saved(book)))[0])
+
+
+def test_ods(file):
+    def cell(value):
+        if isinstance(value, float):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        text = f"<text:p>{value}</text:p>"
+        return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell, row))}</table:table-row>"
+        for row in [list(TREES), *TREES.to_numpy().tolist()]
+    )
+    members = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<table:table table:name="trees">{rows}</table:table>',
+    }
+    assert_is_trees(read(file(as_zip(members)))[0])
 
 
 # Orange
