@@ -146,8 +146,8 @@ def _gaussians(by_class: Moments) -> tuple[np.ndarray, np.ndarray]:
     """Each class's mean and variance. A constant column says nothing: its variance is infinite."""
     overall = by_class.pooled()
     # A class without a value in a column borrows the distribution of all classes.
-    mean = np.where(by_class.count > 0, by_class.mean, overall.mean)
-    variance = np.where(by_class.count > 0, by_class.variance, overall.variance)
+    mean = np.where(by_class.weight > 0, by_class.mean, overall.mean)
+    variance = np.where(by_class.weight > 0, by_class.variance, overall.variance)
     variance += VARIANCE_FLOOR * overall.variance
     variance[:, overall.variance == 0] = np.inf
     return mean, variance

@@ -12,14 +12,14 @@ from bakeoff.models.fences import Fences, tamed
 class Moments(NamedTuple):
     """Each is (classes, columns), or (columns,) once pooled."""
 
-    count: np.ndarray
+    weight: np.ndarray  # of the cells that are not missing
     mean: np.ndarray
     variance: np.ndarray
 
     def pooled(self) -> "Moments":
         """Of all classes together."""
-        count = self.count.sum(axis=0)
-        share = self.count / np.where(count > 0, count, 1)
+        count = self.weight.sum(axis=0)
+        share = self.weight / np.where(count > 0, count, 1)
         mean = (share * self.mean).sum(axis=0)
         return Moments(count, mean, (share * (self.variance + (self.mean - mean) ** 2)).sum(axis=0))
 

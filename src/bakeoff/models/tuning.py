@@ -130,7 +130,7 @@ def _try_on_one_split(
 ) -> dict[int, np.ndarray]:
     """The scores of each candidate of these families, by its index."""
     known, test = (table.take(split.train), target.take(split.train)), table.take(split.test)
-    scores = {}
+    scores: dict[int, np.ndarray] = {}
     for family in families:
         candidate = model.with_settings(options[family[0]])
         if model.swept is None or len(family) == 1:
