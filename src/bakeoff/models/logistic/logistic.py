@@ -155,4 +155,12 @@ class LogLoss:
         shares = self.errors / self.row_weights
         shares.ravel()[self.true_cells] += 1
         probabilities = shares[: self.n_logits].clip(0, 1)
-        return preconditioner(self.inputs, probabilities, self.row_weights, self.penalty.max())
+        guess = preconditioner(self.inputs, probabilities, self.row_weights, self.penalty.max())
+        if self.n_logits == 1:
+            return guess
+        # Adding the same to every class changes only the penalty, so the weights sum to 0.
+        return lambda gradient: _centred(guess(_centred(gradient)))
+
+
+def _centred(by_class: np.ndarray) -> np.ndarray:
+    return by_class - by_class.sum(axis=0) / len(by_class)
