@@ -11,7 +11,8 @@ from support import mixed
 
 import bakeoff
 from bakeoff import BakeoffError, Boosting
-from bakeoff.models.trees import boosting
+from bakeoff.data.frames import to_table
+from bakeoff.models.trees import boosting, boosting_sparse
 from bakeoff.models.trees.boosting_growth import split_gain
 from bakeoff.models.trees.boosting_loss import Rows, newton_step, sample_by_gradient
 
@@ -119,6 +120,20 @@ def test_the_best_of_many_columns_is_found_wherever_it_stands():
     for column in (0, 17, 39):
         y = X[:, column] > 0.3
         assert Boosting(rounds=1, learning_rate=1, leaves=2).fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize(("rounds", "column_share"), [(5, 1), (1, 0.6)])
+def test_listing_sparse_cells_changes_nothing(rounds, column_share, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 63)) * (rng.random((900, 63)) < np.resize([0.1, 0.05, 1], 63))
+    y = X.sum(axis=1) > 0
+    X[rng.random(X.shape) < 0.02] = np.nan
+    model = Boosting(rounds=rounds, leaves=8, column_share=column_share, row_share=0.8)
+    cells = model.fit(X, y).bins_.apply(to_table(X))
+    assert len(boosting_sparse.Sparse.of(cells, model.bins_.n_bins, len(X), column_share).places)
+    listed = model.predict_proba(X)
+    monkeypatch.setattr(boosting_sparse, "FEWEST_COLUMNS", np.inf)
+    assert (model.fit(X, y).predict_proba(X) == listed).all()
 
 
 def test_a_weight_of_two_is_two_copies():

@@ -24,6 +24,7 @@ from bakeoff.models.trees.boosting_loss import (
     softmax,
 )
 from bakeoff.models.trees.boosting_recipe import Recipe
+from bakeoff.models.trees.boosting_sparse import Sparse
 from bakeoff.models.trees.boosting_trees import (
     SPLIT,
     BoostedTrees,
@@ -75,7 +76,7 @@ class Booster:
         training = target.take(split.train)
         self.test = target.take(split.test)
         self.n_training = n_training = len(training)
-        self.rates, binned = _with_rates(features, training, split, rng)
+        self.rates, binned = _with_rates(features, training, split, recipe, rng)
         self.rows = Rows(
             training.labels,
             training.row_weights().astype(np.float32),
@@ -175,7 +176,9 @@ class Booster:
         layout = self.grower.layout
         if len(layout.columns) < len(self.columns):
             self.rng.shuffle(self.columns)  # the layout's columns are the first of these
-        lay_out(layout.columns, self.n_candidates, layout.starts)
+        lay_out(
+            layout.columns, self.grower.binned.sparse.usual_bins, self.n_candidates, layout.starts
+        )
 
     def _update_probabilities(self) -> None:
         if len(self.scores) == 1:
@@ -204,7 +207,7 @@ class Booster:
 
 
 def _with_rates(
-    features: Features, training: Target, split: Split, rng: np.random.Generator
+    features: Features, training: Target, split: Split, recipe: Recipe, rng: np.random.Generator
 ) -> tuple[list[LevelRates], Binned]:
     """The split's cells, training rows first, with the rates of levels as further columns."""
     bins = features.bins
@@ -215,11 +218,13 @@ def _with_rates(
         for rate, own_bins in zip(rates, training_bins, strict=True)
     ]
     cells = np.vstack([features.cells.take(np.concatenate(split), axis=1), *added])
+    n_bins = np.append(bins.n_bins, np.full(len(rates), RATE_BINS))
     return rates, Binned(
         cells,
-        n_bins=np.append(bins.n_bins, np.full(len(rates), RATE_BINS)),
+        n_bins,
         is_categorical=np.append(bins.is_categorical, np.zeros(len(rates), bool)),
         has_missing=cells[:, : len(training)].min(axis=1) == MISSING,
+        sparse=Sparse.of(cells, n_bins, len(training), recipe.column_share),
     )
 
 

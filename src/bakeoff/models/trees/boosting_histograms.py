@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bakeoff.models.compiled.jit import kernel, vector_kernel
-from bakeoff.models.compiled.vectors import f32, i32, i64
+from bakeoff.models.compiled.vectors import f32, f64, i32, i64
 from bakeoff.models.trees.bins import MISSING, MOST_BINS
+from bakeoff.models.trees.boosting_sparse import DENSE, Sparse, fill_usual_bin, sum_unusual
 
 u64: Any = np.uint64  # as an index, it spares the test for a negative one
 SUM_BITS = 29  # what rounding adds to a sum still leaves it within its half of an int64
@@ -31,6 +32,7 @@ class Binned(NamedTuple):
     n_bins: np.ndarray  # (columns,), like the next two
     is_categorical: np.ndarray
     has_missing: np.ndarray
+    sparse: Sparse
 
     def n_candidates(self) -> np.ndarray:
         return self.n_bins * np.where(self.has_missing & ~self.is_categorical, 2, 1)
@@ -44,7 +46,15 @@ class Layout(NamedTuple):
 
 
 @kernel
-def lay_out(columns: np.ndarray, n_candidates: np.ndarray, starts: np.ndarray) -> None:
+def lay_out(
+    columns: np.ndarray, usual_bins: np.ndarray, n_candidates: np.ndarray, starts: np.ndarray
+) -> None:
+    """Put the dense columns first, and work out the starts."""
+    n_dense = 0
+    for place in range(len(columns)):
+        if usual_bins[columns[place]] == DENSE:
+            columns[n_dense], columns[place] = columns[place], columns[n_dense]
+            n_dense += 1
     for place in range(len(columns)):
         starts[place + 1] = starts[place] + n_candidates[columns[place]]
 
@@ -66,10 +76,11 @@ def describe(candidate: int, binned: Binned, layout: Layout) -> tuple[int, int, 
 
 @vector_kernel
 def total_size(gradients: np.ndarray) -> float:
-    total = f32(0)
+    """Summed in float64 and then rounded, so that the order of the sum makes no difference."""
+    total = f64(0)
     for row in range(len(gradients)):
-        total += abs(gradients[row])
-    return total
+        total += f64(abs(gradients[row]))
+    return f64(f32(total))
 
 
 @kernel
@@ -111,17 +122,24 @@ def fill(
     tally: np.ndarray,
 ) -> None:
     """Make the histogram of these rows."""
-    for first in range(0, len(layout.columns), COLUMNS_AT_ONCE):
-        columns = layout.columns[first : first + COLUMNS_AT_ONCE]
-        _sum_by_bin(binned.cells, columns, rows, packed, tally)
-        for j, column in enumerate(columns):
-            start, stop = layout.starts[first + j], layout.starts[first + j + 1]
-            _sum_by_candidate(
-                tally[j * TALLY_WIDTH : j * TALLY_WIDTH + binned.n_bins[column]],
-                binned.is_categorical[column],
-                histogram[GRADIENT, start:stop],
-                histogram[HESSIAN, start:stop],
-            )
+    sparse = binned.sparse
+    total = sum_unusual(sparse, rows, packed) if len(sparse.sums) else 0
+    n_dense = 0
+    for column in layout.columns:
+        n_dense += int(sparse.usual_bins[column] == DENSE)
+    for place, column in enumerate(layout.columns):
+        if place < n_dense:
+            part = place % COLUMNS_AT_ONCE
+            if part == 0:
+                together = layout.columns[place : min(place + COLUMNS_AT_ONCE, n_dense)]
+                _sum_by_bin(binned.cells, together, rows, packed, tally)
+            sums = tally[part * TALLY_WIDTH : part * TALLY_WIDTH + binned.n_bins[column]]
+        else:
+            sums = sparse.sums[sparse.starts[column] : sparse.starts[column + 1]]
+            fill_usual_bin(sums, sparse.usual_bins[column], total)
+        start, stop = layout.starts[place], layout.starts[place + 1]
+        g, h = histogram[GRADIENT, start:stop], histogram[HESSIAN, start:stop]
+        _sum_by_candidate(sums, binned.is_categorical[column], g, h)
 
 
 @kernel
@@ -150,7 +168,7 @@ def _sum_by_bin(
 
 @kernel
 def _sum_by_candidate(sums: np.ndarray, is_categorical: bool, g: np.ndarray, h: np.ndarray) -> None:
-    """From one column's part of the tally to its part of the histogram."""
+    """From one column's sums by bin to its part of the histogram."""
     total = 0
     for b in range(len(sums)):
         total = sums[b] if is_categorical else total + sums[b]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bakeoff.models.compiled.jit import kernel, vector_kernel
-from bakeoff.models.compiled.vectors import exp, f32, i32, i64
+from bakeoff.models.compiled.vectors import exp as fused_exp
+from bakeoff.models.compiled.vectors import f32, i32, i64
 from bakeoff.models.trees.boosting_histograms import (
     TINY,
     gradient_of,
@@ -24,6 +25,9 @@ ABSENT_CLASS_WEIGHT = 0.5  # a fold may lack a class, which must not become impo
 LARGEST_LOG_ODDS = 60  # beyond this, float32 would soon overflow
 LEAST_PROBABILITY = 1e-7  # what float32 can tell from 0 in 1 - p
 FOCUS = 0.8  # the part of a row's chance to be sampled that follows its gradient
+
+# In exact arithmetic: one last digit that depends on the processor could change every later tree.
+exp = kernel(fused_exp.function)
 
 
 class Rows(NamedTuple):
