@@ -30,7 +30,7 @@ rule all:
     localrule: True
 
 
-# Each rule hands `params.task` to a warm worker, which runs the script of the rule's name from
+# Each rule hands `params.task` to a warm worker, which runs the task's script from
 # workflow/scripts. Its `receipt` records what its other outputs were made from.
 include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"

@@ -1,9 +1,9 @@
-"""Most tests here share one set of warm workers, and run tiny studies without the compiler."""
+"""Most tests here share one set of warm workers, and run tiny studies."""
 
 import re
 import shutil
 import sys
-from contextlib import chdir, contextmanager
+from contextlib import chdir
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -78,16 +78,6 @@ class Project:
         return Project(folder, self.workers)
 
 
-@contextmanager
-def interpreting_workers(*first_on_the_path):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NUMBA_DISABLE_JIT", "0")
-        patch.setattr(sys, "path", [*map(str, first_on_the_path), *sys.path])
-        started = Workers.start()
-    with started:
-        yield started
-
-
 @pytest.fixture(scope="session")
 def guests(tmp_path_factory):
     """A folder from which the shared workers import."""
@@ -103,7 +93,7 @@ def guests(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def workers(guests):
-    with interpreting_workers() as started:
+    with Workers.start() as started:
         yield started
 
 
@@ -136,5 +126,8 @@ def checkout(tmp_path_factory, guests):
     for name in ("src", "workflow", "profiles"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("*.nb?"))
     shutil.copy(ROOT / "Snakefile", folder)
-    with interpreting_workers(folder / "src") as started:
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "path", [str(folder / "src"), *sys.path])
+        started = Workers.start()
+    with started:
         yield folder, started

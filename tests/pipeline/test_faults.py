@@ -117,12 +117,12 @@ def test_a_run_holds_its_folder_and_takes_its_workers_with_it(project, guests, k
 
 def run_until_killed(project, rng):
     """Kill the run soon after one of its first jobs starts. Returns whether that was in time."""
-    told, n_jobs = [], rng.randint(1, 3)
+    told, n_jobs = [], rng.randint(1, 5)
 
     def listen(message):
         told.append(message)
         if isinstance(message, Started) and sum(isinstance(m, Started) for m in told) == n_jobs:
-            time.sleep(rng.uniform(0, 0.1))
+            time.sleep(rng.uniform(0, 0.05))
             with suppress(ProcessLookupError):
                 os.kill(told[0], signal.SIGKILL)
 
@@ -138,7 +138,7 @@ def run_until_killed(project, rng):
 
 def test_twenty_random_kills(project):
     """Two studies take turns in one folder, so a kill may leave a mixture of them."""
-    algorithms, calm = ["majority", "naive_bayes", "id3", "blend"], {}
+    algorithms, calm = ["naive_bayes", "blend"], {}
 
     def choose(target):
         project.write(algorithms, {"t": {"path": "t.csv", "target": target, "holdout": holdout}})

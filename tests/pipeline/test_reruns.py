@@ -16,7 +16,8 @@ from bakeoff.serving.predict import predict
 BAYES = {"model": "naive_bayes", "alpha": 1, "binarize": 2}
 ALGORITHMS = {"bayes": BAYES, "id3": None}
 BY_SHAPE = {"t": {"path": "t.csv", "target": "shape"}}
-PAGES = {"plot", "report", "all"}
+PAGES = {"plot", "plot_curves", "report", "all"}
+PAGE_JOBS = {"t/plot", "t/plot_curves", "report"}
 
 
 def rules(jobs):
@@ -121,7 +122,7 @@ def test_a_spoilt_model_is_refused_and_rebuilt(finished, fault):
         shutil.copy(finished.results / "t/id3/model.npz", model)
     with pytest.raises(BakeoffError, match="run the study"):
         predictions(finished)
-    assert finished.run() == {"t/bayes/train", "bayes.summarise", "t/plot", "report"}
+    assert finished.run() == {"t/bayes/train", "bayes.summarise", *PAGE_JOBS}
     assert predictions(finished) == before
 
 
@@ -147,7 +148,7 @@ def test_a_mixture_of_studies_is_refused(finished):
 def test_a_removed_algorithm_leaves_the_results_and_returns_for_free(finished):
     tree = (finished.results / "id3.json").read_bytes()
     finished.write({"bayes": BAYES})
-    assert finished.run() == {"t/plot", "report"}
+    assert finished.run() == PAGE_JOBS
     shown = [path for path in finished.results.rglob("*") if ".bakeoff" not in path.parts]
     assert not [path for path in shown if "id3" in path.name]
     assert "id3" not in (finished.results / "report.md").read_text()

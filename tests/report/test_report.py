@@ -16,7 +16,7 @@ from bakeoff.evaluation.request import CrossValidation
 from bakeoff.files import write_json
 from bakeoff.report import markdown, wording
 from bakeoff.report.figures import plot, scores
-from bakeoff.report.files import FIGURES
+from bakeoff.report.files import BLANK_SVG
 from bakeoff.report.pages import write_report
 from bakeoff.report.palette import BLUE
 from bakeoff.report.results import Results
@@ -113,8 +113,8 @@ def test_details_have_the_odds_ratios_and_the_blend_s_members(finished):
 def test_every_picture_is_declared_and_shown(finished):
     root = finished[0]
     pages = finished[2] + (root / "t/details.md").read_text()
-    drawn = {path.stem for path in root.glob("t/figures/*.svg")}
-    assert set(re.findall(r"figures/(\w+)\.svg", pages)) == drawn <= set(FIGURES)
+    drawn = {p.stem for p in root.glob("t/figures/*.svg") if p.read_text("utf-8") != BLANK_SVG}
+    assert set(re.findall(r"figures/(\w+)\.svg", pages)) == drawn
 
 
 def test_noise_has_no_winner_and_one_algorithm_has_its_curves(tmp_path):
@@ -124,7 +124,8 @@ def test_noise_has_no_winner_and_one_algorithm_has_its_curves(tmp_path):
     _, page, summary = report_on(tmp_path, ["naive_bayes"])
     assert summary["best"] is summary["best_single"] is summary["simplest"] is None
     assert "Nothing beats always guessing" in page and "Best" not in page and "To run" not in page
-    assert {"roc", "learning_curves"} <= set(load(tmp_path / "t/figures/index.json"))
+    pages = page + (tmp_path / "t/details.md").read_text("utf-8")
+    assert "roc.svg" in pages and "learning_curves.svg" in pages and "regions.svg" not in pages
 
 
 def test_a_user_s_matplotlib_settings_do_not_stop_a_plot(tmp_path):

@@ -1,7 +1,6 @@
 """Pictures and pages."""
 
-from bakeoff.pipeline.plan import FIGURE_FILES
-from bakeoff.report.files import TREE_FILES
+from bakeoff.report.files import CHARTS, CURVES, TREE_FILES
 
 
 rule compare_rules:
@@ -47,7 +46,7 @@ rule plot:
     input:
         results=plan.results_on,
     output:
-        figures=plan.paths_in("{dataset}", *FIGURE_FILES),
+        figures=plan.figures("{dataset}", CHARTS),
         receipt=plan.receipt("{dataset}/plot"),
     log:
         plan.path("{dataset}/logs/plot.log"),
@@ -59,10 +58,26 @@ rule plot:
         session.run(params, input, output, log, threads)
 
 
+rule plot_curves:
+    input:
+        results=plan.results_on,
+    output:
+        figures=plan.figures("{dataset}", CURVES),
+        receipt=plan.receipt("{dataset}/plot_curves"),
+    log:
+        plan.path("{dataset}/logs/plot_curves.log"),
+    params:
+        task=tasks.plot,
+    priority: 60
+    localrule: True
+    run:
+        session.run(params, input, output, log, threads)
+
+
 rule report:
     input:
         results=plan.all_results,
-        figures=plan.of_datasets(*FIGURE_FILES),
+        figures=plan.all_figures(*CHARTS, *CURVES),
         trees=plan.of_trees("tree.json", *TREE_FILES),
     output:
         markdown=plan.path("report.md"),

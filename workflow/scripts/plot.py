@@ -5,4 +5,5 @@ from bakeoff.report.study import DataSetView
 
 
 def run(job: Job[DataSetView]) -> None:
-    plot(Results.load(job.root, job.recipe), job.output.figures[0].parent)
+    figures = job.output.figures
+    plot(Results.load(job.root, job.recipe), figures[0].parent, [path.stem for path in figures])

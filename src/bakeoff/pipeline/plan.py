@@ -11,9 +11,7 @@ from bakeoff.files import require_file
 from bakeoff.models.registry import Entry
 from bakeoff.pipeline import sizes
 from bakeoff.receipts import read_receipt, receipt_path
-from bakeoff.report.files import FIGURE_INDEX, FIGURES
 
-FIGURE_FILES = [f"figures/{FIGURE_INDEX}", *(f"figures/{figure}.svg" for figure in FIGURES)]
 Wildcards = Any  # Snakemake's; the methods that take them are for the rules
 
 
@@ -150,13 +148,19 @@ class Plan:
     def all_results(self) -> list[str]:
         return sorted({path for folder in self.names for path in self._results_on(folder)})
 
-    def of_datasets(self, *files: str) -> list[str]:
-        return [path for folder in self.names for path in self.paths_in(folder, *files)]
+    def of_datasets(self, file: str) -> list[str]:
+        return self.paths([f"{folder}/{file}" for folder in self.names])
 
     def of_trees(self, *files: str) -> list[str]:
         trees = [name for name in self.algorithms if self.entry(name).has_rules]
         folders = [f"{folder}/{tree}" for tree in trees for folder in self.folders_of(tree)]
         return [path for folder in folders for path in self.paths_in(folder, *files)]
+
+    def figures(self, folder: str, names: Iterable[str]) -> list[str]:
+        return self.paths([f"{folder}/figures/{name}.svg" for name in names])
+
+    def all_figures(self, *names: str) -> list[str]:
+        return [path for folder in self.names for path in self.figures(folder, names)]
 
     @property
     def rank_diagram(self) -> list[str]:

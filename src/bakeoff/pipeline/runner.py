@@ -13,11 +13,11 @@ from bakeoff.pipeline.ledger import Ledger
 from bakeoff.pipeline.records import write_failure
 from bakeoff.pipeline.supervision import attempt
 from bakeoff.pipeline.workers import Workers
+from bakeoff.report.files import BLANK_SVG
 
-# Snakemake wants every declared output, also a picture or page with nothing to show.
+# For declared outputs that a job had no use for, such as the pages of a tree that failed.
 BLANKS = {
-    ".svg": '<svg xmlns="http://www.w3.org/2000/svg" width="320" height="24">'
-    '<text y="16">This study has nothing to show here.</text></svg>\n',
+    ".svg": BLANK_SVG,
     ".md": "This tree was not fitted; [the report](../../report.md) says why.\n",
     ".txt": "",
 }

@@ -14,7 +14,8 @@ def base() -> None:
 
 
 def scheduling() -> None:
-    _import("snakemake.cli", "bakeoff.pipeline.session")
+    _import("bakeoff.pipeline.session", "smart_open")  # with which Snakemake opens a Snakefile
+    import_module("snakemake.cli").get_argument_parser()  # which loads Snakemake's plugins
 
 
 def reading() -> None:

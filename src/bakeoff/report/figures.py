@@ -1,5 +1,6 @@
 """The plots of one data set. Each gives None where it has nothing to show."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,9 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 
 from bakeoff.evaluation.comparison import Entrant
 from bakeoff.evaluation.metrics import LOWER_IS_BETTER
-from bakeoff.files import write_json
+from bakeoff.files import write_text
 from bakeoff.report import curves, planes, wording
-from bakeoff.report.files import FIGURE_INDEX
+from bakeoff.report.files import BLANK_SVG, CHARTS, CURVES
 from bakeoff.report.palette import BLUE, GREY, ORANGE
 from bakeoff.report.results import Results
 from bakeoff.report.style import LITERAL, brief, panels, save, width_of
@@ -22,18 +23,18 @@ MOST_NAMED_CLASSES, MOST_NUMBERED_CLASSES = 45, 30  # in a confusion matrix
 LEAST_NUMBERED_SHARE = 0.02
 
 
-def plot(results: Results, folder: Path) -> None:
+def plot(results: Results, folder: Path, names: Collection[str] = CHARTS + CURVES) -> None:
     kinds = (
         *(scores, importance, speed, confusion, confusions),
         *(curves.roc, curves.learning_curves, curves.loss_curves),
         *(planes.regions, planes.decision_rules),
     )
-    drawn = []
-    for draw in kinds:
-        if figure := draw(results):
-            save(figure, folder / f"{draw.__name__}.svg")
-            drawn.append(draw.__name__)
-    write_json(folder / FIGURE_INDEX, drawn)
+    by_name = {draw.__name__: draw for draw in kinds}
+    for name in names:
+        if figure := by_name[name](results):
+            save(figure, folder / f"{name}.svg")
+        else:
+            write_text(folder / f"{name}.svg", BLANK_SVG)
 
 
 def _metric_axis(axis: Axis, metric: str) -> None:

@@ -1,16 +1,11 @@
 """The names of the pictures that a report can have. Planning a run needs no Matplotlib."""
 
-FIGURES = (  # <name>/figures/<figure>.svg
-    "scores",
-    "importance",
-    "roc",
-    "learning_curves",
-    "loss_curves",
-    "speed",
-    "regions",
-    "decision_rules",
-    "confusion",
-    "confusions",
-)
-FIGURE_INDEX = "index.json"  # beside them: those that have something to show
+# <name>/figures/<figure>.svg. Two jobs draw them side by side, since the report waits for both.
+CHARTS = ("scores", "importance", "speed", "confusion", "confusions", "regions", "decision_rules")
+CURVES = ("roc", "learning_curves", "loss_curves")
 TREE_FILES = ("tree-top.svg", "tree.svg", "rules.txt")  # beside tree.json
+# Snakemake wants every declared output, also a picture that has nothing to show.
+BLANK_SVG = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="320" height="24">'
+    '<text y="16">This study has nothing to show here.</text></svg>\n'
+)

@@ -11,7 +11,7 @@ from bakeoff.evaluation.comparison import Entrant
 from bakeoff.evaluation.overview import Overview
 from bakeoff.files import FORMAT, read_json, write_json, write_text
 from bakeoff.report import detail_tables, markdown, sentences, tables, verdict, wording
-from bakeoff.report.files import FIGURE_INDEX
+from bakeoff.report.files import BLANK_SVG
 from bakeoff.report.html import as_html
 from bakeoff.report.results import Results, load_algorithms
 from bakeoff.report.study import StudyView
@@ -70,7 +70,7 @@ def _pages(study: StudyView, datasets: list[Results], overview: Overview) -> dic
 
 
 def _has_figure(results: Results, name: str) -> bool:
-    return name in read_json(results.folder / "figures" / FIGURE_INDEX)
+    return (results.folder / "figures" / f"{name}.svg").read_text("utf-8") != BLANK_SVG
 
 
 def _tree_index(results: Results, entrant: Entrant) -> TreeIndex:
