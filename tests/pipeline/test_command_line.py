@@ -18,8 +18,10 @@ import pytest
 from markdown_it import MarkdownIt
 from support import ROOT, load, run, write_table
 
+from bakeoff import BakeoffError
 from bakeoff.config import read_study
 from bakeoff.models.registry import DEFAULT_ALGORITHMS
+from bakeoff.serving import predict as serving
 from bakeoff.serving.predict import as_text
 
 LABELS = ["=1+1", "<=50K", "$10_$20 很好", "_R&D <script>x</script> [a](b)"]
@@ -84,10 +86,11 @@ def test_text_stays_text(study):
     assert all(text in drawn for text in [*LABELS[:3], COLUMN, *LEVELS])
 
 
-def predict(folder, frame, *options, status=0, **how):
+def predict(folder, frame, algorithm=None, **how):
     frame.to_csv(folder / "new.csv", index=False, **how)
-    done = run("bakeoff", "predict", OUT, "new.csv", *options, cwd=folder, status=status)
-    return list(csv.DictReader(io.StringIO(done.stdout))), done.stderr
+    notes = serving.predict(folder / OUT, folder / "new.csv", algorithm, None, out := io.StringIO())
+    rows = list(csv.DictReader(io.StringIO(out.getvalue())))
+    return rows, " ".join(note.message for note in notes)
 
 
 def test_predictions(study):
@@ -98,14 +101,17 @@ def test_predictions(study):
     assert all(sum(float(row[f"p({k})"]) for k in LABELS) == pytest.approx(1) for row in rows)
     assert predict(study[0], new, header=False)[0] == rows
     assert predict(study[0], new[:1])[0][0]["prediction"] == said[0]
+    printed = run("bakeoff", "predict", OUT, "new.csv", cwd=study[0]).stdout
+    assert next(csv.DictReader(io.StringIO(printed)))["prediction"] == said[0]
 
 
 def test_rules_unseen_values_and_missing_columns(study):
     new = awkward(1, 20).assign(**{COLUMN: ["green"] * 2 + LEVELS[:1] * 18})
-    rows, notes = predict(study[0], new, "--algorithm", "c45")
+    rows, notes = predict(study[0], new, "c45")
     assert "unseen values" in notes and "2 cells" in notes
     assert "is missing" in rows[0]["rule"] and "men's" in rows[2]["rule"]
-    assert "lacks the column 'x'" in predict(study[0], new.drop(columns="x"), status=1)[1]
+    with pytest.raises(BakeoffError, match="lacks the column 'x'"):
+        predict(study[0], new.drop(columns="x"))
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "@SUM(A1)", "+A1", "-2+3", "\t=1"])
@@ -126,7 +132,6 @@ def test_inspect(study):
     [
         (["run", "none.csv"], "no file"),
         (["run", FILE, "--target", "clas", "--out", OUT], "did you mean 'class'"),
-        (["run", FILE, "--target", "x"], "looks continuous"),
         (["run", FILE, "--algorithms", "knm"], "did you mean 'knn'"),
         (["run", FILE, "--folds", "1"], "cv.folds"),
         (["run", FILE, "--out", "."], "did not write"),

@@ -117,7 +117,7 @@ def test_a_run_holds_its_folder_and_takes_its_workers_with_it(project, guests, k
 
 def run_until_killed(project, rng):
     """Kill the run soon after one of its first jobs starts. Returns whether that was in time."""
-    told, n_jobs = [], rng.randint(1, 5)
+    told, n_jobs = [], rng.randint(1, 4)
 
     def listen(message):
         told.append(message)

@@ -45,7 +45,7 @@ def test_config_files_merge_recursively_and_the_command_reproduces_the_run(proje
     # The real command, with workers of its own.
     first = project.results.rename(project.folder / "first")
     path = str(ROOT / "tests/pipeline")
-    run(*shlex.split(study["command"]), cwd=project.folder, NUMBA_DISABLE_JIT="1", PYTHONPATH=path)
+    run(*shlex.split(study["command"]), cwd=project.folder, PYTHONPATH=path)
     assert project.load("study.json") == study
     name = "naive_bayes.json"
     assert without_timing(project.results / name) == without_timing(first / name)
