@@ -1,5 +1,6 @@
 """Whole columns of text at once."""
 
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,7 +13,9 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     text = trimmed(cells.cast(pa.string()).fill_null(""))
     if pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         return text
-    return pc.utf8_normalize(text, "NFC")
+    distinct = text.unique()  # Arrow's own NFC takes accents apart in version 20
+    composed = [unicodedata.normalize("NFC", word) for word in distinct.to_pylist()]
+    return pc.take(pa.array(composed), pc.index_in(text, distinct))
 
 
 def empty_column(n_rows: int) -> pa.ChunkedArray:

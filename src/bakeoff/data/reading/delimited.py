@@ -40,13 +40,12 @@ class Body:
 
 
 def read_delimited(text: Text, reading: Reading, hints: Hints) -> Sheet:
+    separator = SEPARATORS[reading.separator] if reading.separator else None
     if declared := SEPARATOR_LINE.match(text.data):
-        names = {mark: name for name, mark in SEPARATORS.items()}
-        separator = reading.separator or names[declared[1].decode()]
-        reading = reading.model_copy(update={"separator": separator})
+        separator = separator or declared[1].decode()
         text = text.below(1)
     head = [line.decode() for line in text.head(HEAD_ROWS)]
-    dialect = find_dialect(head, reading, hints)
+    dialect = find_dialect(head, separator, reading.quote, hints)
     rows, ends = dialect.parse(head)
     if not any(map(filled, rows)):
         raise BakeoffError("The file is empty; give a table with rows.")
@@ -55,18 +54,21 @@ def read_delimited(text: Text, reading: Reading, hints: Hints) -> Sheet:
         text = replace(text, data=dialect.tidied(text.data))
 
     orange = None if reading.header is False else orange_header(rows)
-    start = 0 if orange else table_start(rows, reading, hints)
-    n_above = ends[orange.n_rows - 1 if orange else start]
-    width = len(orange.names) if orange else _width(rows[start:])
-    body = _parse_body(text, n_above, dialect, width)
-    head_spans = [range(*pair) for pair in pairwise(text.first_line + np.array([0, *ends]))]
+    if orange:
+        start = 0
+        body = _parse_body(text, ends[orange.n_rows - 1], dialect, len(orange.names))
+    else:
+        start = table_start(rows, reading, hints)
+        body = _parse_body(text, ends[start], dialect, _width(rows[start:]))
+    first_lines = [text.first_line + end for end in [0, *ends]]
     if reading.quote is None:
-        refuse_swallowed_rows(text, dialect, body.columns, head_spans[: start + 1] + body.spans)
+        spans_above = [range(*pair) for pair in pairwise(first_lines)][: start + 1]
+        refuse_swallowed_rows(text, dialect, body.columns, spans_above + body.spans)
 
     if orange:
         sheet = orange_sheet(orange, body.columns, body.lines)
     else:
-        lines = np.append(head_spans[start].start, body.lines)
+        lines = np.append(first_lines[start], body.lines)
         sheet = make_sheet(rows[start], body.columns, lines, reading, hints)
     sheet.separator = dialect.separator
     sheet.findings[:0] = skipped(rows[:start], "above") + skipped(body.footer, "below")

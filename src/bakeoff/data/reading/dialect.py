@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from bakeoff.data.reading.sample import filled
 from bakeoff.data.reading.sheet import Hints
-from bakeoff.data.spec import Reading
 
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": " "}  # the earlier wins a tie
 FIT_THAT_BEATS_SPACES = 0.3  # spaces occur in all text, so any other fair fit is believed first
@@ -58,20 +57,23 @@ class Dialect:
         return re.sub(padded_quote.encode(), rb"\1", data)
 
 
-def find_dialect(head: Sequence[str], reading: Reading, hints: Hints) -> Dialect:
-    if reading.separator:
-        return _with_quote(SEPARATORS[reading.separator], head, reading)
+def find_dialect(
+    head: Sequence[str], separator: str | None, quote: str | None, hints: Hints
+) -> Dialect:
+    """Works out whichever of `separator` and `quote` is not given."""
+    if separator:
+        return _with_quote(separator, head, quote)
     if head and head[0].strip().strip('"') in hints.names:
-        return _with_quote(",", head, reading)  # a file of one column
+        return _with_quote(",", head, quote)  # a file of one column
 
-    *marks, spaces = (_with_quote(mark, head, reading) for mark in SEPARATORS.values())
+    *marks, spaces = (_with_quote(mark, head, quote) for mark in SEPARATORS.values())
     fits = {dialect: _fit(dialect, head) for dialect in marks}
     best = max(fits, key=lambda dialect: fits[dialect])
     if fits[best] < FIT_THAT_BEATS_SPACES and _fit(spaces, head) > fits[best]:
         return spaces
     if best.separator == "\t" and 0 < fits[best] < _fit(spaces, head) == 1:
         return spaces  # tabs and spaces take turns
-    return best if fits[best] else _with_quote(",", head, reading)
+    return best if fits[best] else _with_quote(",", head, quote)
 
 
 def _fit(dialect: Dialect, head: Sequence[str]) -> float:
@@ -89,10 +91,10 @@ def usual_width(rows: Sequence[Sequence[str]]) -> tuple[int, float]:
     return width, widths[width] / widths.total()
 
 
-def _with_quote(separator: str, head: Sequence[str], reading: Reading) -> Dialect:
+def _with_quote(separator: str, head: Sequence[str], given: str | None) -> Dialect:
     """Single quotes count if no field opens a double one, and all that open one also close it."""
-    if reading.quote:
-        return Dialect(separator, None if reading.quote == "none" else reading.quote)
+    if given:
+        return Dialect(separator, None if given == "none" else given)
     text, between = "".join(head), re.escape(separator)
     if "'" not in text:
         return Dialect(separator, '"')

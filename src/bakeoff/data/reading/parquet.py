@@ -1,8 +1,9 @@
 """Parquet, with its types and with the index and the categories that pandas records in it."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -29,34 +30,42 @@ def read_parquet(data: bytes) -> Sheet:
     file = ParquetFile(pa.BufferReader(data))
     schema, n_rows = file.schema_arrow, file.metadata.num_rows
     check_shape(n_rows, file.metadata.num_columns)
-    flat_names = [field.name for field in schema if not pa.types.is_nested(field.type)]
     # Repeated text stays a dictionary until it is known how much it expands to.
     file = ParquetFile(pa.BufferReader(data), read_dictionary=_dictionary_columns(file.metadata))
-    table = file.read(flat_names, use_threads=False)
+    flat_names = {field.name for field in schema if not pa.types.is_nested(field.type)}
+    table = file.read(sorted(flat_names), use_threads=False)
     check_limit("bytes", sum(map(_text_bytes, table.columns)), "Unpacked, the file")
+    by_name = defaultdict(list)  # a name may repeat
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        by_name[name].append(column)
 
     pandas = schema.pandas_metadata or {}
-    categories = {
-        column.get("field_name"): (column.get("metadata") or {}).get("ordered", False)
-        for column in pandas.get("columns", [])
-        if column.get("pandas_type") == "categorical"
-    }
+    in_pandas = {column.get("field_name"): column for column in pandas.get("columns", [])}
     sheet = Sheet(schema.names, [], [], np.arange(1, n_rows + 1))
-    flat_columns = iter(table.columns)
     for field in schema:
-        if pa.types.is_nested(field.type):
-            cells, declared = empty_column(n_rows), Declared("nested")
-        elif pa.types.is_dictionary(field.type):
-            cells, declared = _categories(next(flat_columns), field.type.ordered)
-        elif field.name in categories:
-            cells, declared = _categories(next(flat_columns), categories[field.name])
+        if field.name in flat_names:
+            stored = by_name[field.name].pop(0)
+            cells, declared = _column(stored, field.type, in_pandas.get(field.name, {}))
         else:
-            cells, declared = _typed(next(flat_columns))
+            cells, declared = empty_column(n_rows), Declared("nested")
         if field.name in pandas.get("index_columns", []) or UNNAMED_INDEX.fullmatch(field.name):
             declared = replace(declared, role="index")
         sheet.columns.append(cells)
         sheet.declared.append(declared)
     return sheet
+
+
+def _column(
+    cells: pa.ChunkedArray, kind: pa.DataType, in_pandas: dict[str, Any]
+) -> tuple[pa.ChunkedArray, Declared]:
+    """Parquet stores pandas' periods, and its categories of numbers, as plain numbers."""
+    if pa.types.is_dictionary(kind):
+        return _categories(cells, kind.ordered)
+    if in_pandas.get("pandas_type") == "categorical":
+        return _categories(cells, (in_pandas.get("metadata") or {}).get("ordered", False))
+    if str(in_pandas.get("numpy_type")).startswith("period"):
+        return as_text(_typed(cells)[0]), Declared("time")
+    return _typed(cells)
 
 
 def _dictionary_columns(metadata: "FileMetaData") -> list[str]:
