@@ -25,6 +25,18 @@ from sklearn.tree import DecisionTreeClassifier
 import bakeoff
 
 EPOCHS = 20
+
+
+class OneKindOfForest:
+    """The peers' forest: the best thresholds of the square root of the columns."""
+
+    def __init__(self, **settings):
+        self.settings = settings
+
+    def fit(self, X, y):
+        return bakeoff.Forest(columns=int(X.shape[1] ** 0.5), **self.settings).fit(X, y)
+
+
 OURS = {
     "naive_bayes": bakeoff.NaiveBayes,
     "id3": bakeoff.ID3,
@@ -36,6 +48,8 @@ OURS = {
     "perceptron": lambda: bakeoff.Perceptron(epochs=EPOCHS),
     "knn": lambda: bakeoff.KNN(k=5),
     "logistic": lambda: bakeoff.Logistic(C=1),
+    "forest": lambda: OneKindOfForest(trees=100, thresholds="best", min_rows=1, max_rows=10**6),
+    "boosting": lambda: bakeoff.Boosting(rounds=100),
 }
 CLASSROOM = ["majority", *(name for name in OURS if name not in ("logistic", "forest", "boosting"))]
 
@@ -133,6 +147,19 @@ def peers(algorithm, X):
         return {"scikit-learn": encoded(X, model), "its defaults": encoded(X, Perceptron())}
     if algorithm == "logistic":
         return {"scikit-learn": encoded(X, LogisticRegression())}
+    if algorithm == "forest":
+        from sklearnex.ensemble import RandomForestClassifier
+
+        return {"intelex": on_codes(X, RandomForestClassifier(100, n_jobs=1, random_state=0))}
+    if algorithm == "boosting":
+        from lightgbm import LGBMClassifier
+        from xgboost import XGBClassifier
+
+        like = {"learning_rate": 0.1, "max_leaves": 31, "max_depth": 0, "grow_policy": "lossguide"}
+        return {
+            "LightGBM": LGBMClassifier(n_jobs=1, verbose=-1),
+            "XGBoost": XGBClassifier(n_estimators=100, n_jobs=1, enable_categorical=True, **like),
+        }
     if algorithm == "knn":
         models = {"scikit-learn": KNeighborsClassifier(algorithm="brute")}
         if fast:

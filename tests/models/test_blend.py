@@ -7,9 +7,11 @@ from support import mixed
 from trials import dataset, final_runs, fold_runs, protocol_of
 
 from bakeoff import KNN, Blend, Majority, NaiveBayes
+from bakeoff.data.labels import to_target
 from bakeoff.evaluation import metrics
 from bakeoff.models.blend import ensemble_selection
 from bakeoff.models.decisions import softmax
+from bakeoff.models.tuning import HeldOut
 
 TEAM = ["naive_bayes", "id3", "c45", "perceptron", "blend"]
 
@@ -35,6 +37,19 @@ def test_it_is_the_weighted_mean_of_its_members_and_drops_the_useless():
         blend.weights_[name] * m.calibrated(m.scores(table)) for name, m in blend.members_.items()
     ]
     np.testing.assert_allclose(blend.scores(table), sum(terms))
+
+
+@pytest.mark.parametrize(("rows", "least", "most"), [(20, 0.3, 1), (5000, 0, 0.05)])
+def test_an_ensemble_s_head_start_fades_with_the_rows(rows, least, most):
+    target = to_target(np.arange(rows) % 2)
+    right = np.eye(2)[target.labels]
+    held_out = {
+        "plain": HeldOut(np.arange(rows), 0.2 + 0.6 * right),
+        "bagged": HeldOut(np.arange(rows), 0.3 + 0.4 * right),
+    }
+    blend = Blend()
+    blend.weigh(held_out, ["bagged"], (), target)
+    assert least <= blend.weights_.get("bagged", 0) <= most
 
 
 def draw(rng, rows, signal):

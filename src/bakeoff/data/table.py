@@ -92,6 +92,11 @@ class Target:
     def row_weights(self) -> np.ndarray:
         return np.ones(len(self)) if self.weights is None else self.weights
 
+    def relative_weights(self) -> np.ndarray:
+        """With a mean of 1, so that they sum to the evidence: the number of rows."""
+        weights = self.row_weights()
+        return weights / weights.mean() if len(self) else weights
+
     def class_weights(self) -> np.ndarray:
         """The weight of each class's rows: without weights, their number."""
         return np.bincount(self.labels, self.weights, self.n_classes).astype(float)

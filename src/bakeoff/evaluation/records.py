@@ -26,6 +26,7 @@ class Run(Record):
     seconds: Seconds
     held_out_rows: np.ndarray  # among its training rows
     held_out_probabilities: np.ndarray
+    is_bagged: bool
     answers: dict[str, np.ndarray]  # for each table that it was asked about, by name
 
     @property

@@ -33,8 +33,7 @@ class Sitting:
         if not entry_of(trial.contender.model).combines_others:
             self.fit = trial.fit(table, target)
         elif members:
-            held_out = {name: run.held_out for name, run in members.items()}
-            self.fit = trial.combine(held_out, table, target)
+            self.fit = trial.combine(members, table, target)
         else:
             raise BakeoffError("None of its members finished.")
         self.model = self.fit.model
@@ -61,6 +60,7 @@ class Sitting:
             "seconds": self._seconds(),
             "held_out_rows": self.fit.held_out.rows.astype(np.int32),
             "held_out_probabilities": self.fit.held_out.scores.astype(np.float16),
+            "is_bagged": self.fit.is_bagged,
             "answers": self.answers,
         }
 

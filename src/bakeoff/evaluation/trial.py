@@ -11,6 +11,7 @@ from bakeoff.data.table import Table, Target
 from bakeoff.evaluation import metrics
 from bakeoff.evaluation.deciding import class_costs, costs_for, weighs_mistakes
 from bakeoff.evaluation.protocol import Protocol
+from bakeoff.evaluation.records import Run
 from bakeoff.evaluation.request import Contender, Decision, Metric
 from bakeoff.models.base import Classifier
 from bakeoff.models.blend import Blend
@@ -18,7 +19,7 @@ from bakeoff.models.calibration import Calibration
 from bakeoff.models.decisions import agreeing_with, least_risk
 from bakeoff.models.registry import build, entry_of
 from bakeoff.models.training import Fit, Training
-from bakeoff.models.tuning import HeldOut, Tuning
+from bakeoff.models.tuning import Tuning
 
 JUDGES_PROBABILITIES = ("auc", "log_loss")
 
@@ -55,11 +56,13 @@ class Trial:
         self._learn_to_decide(fit, target)
         return fit
 
-    def combine(self, members: Mapping[str, HeldOut], table: Table, target: Target) -> Fit:
+    def combine(self, members: Mapping[str, Run], table: Table, target: Target) -> Fit:
         """A blend of members that were fitted on these rows. It does not hold them yet."""
         blend, started = self.new_model(), clock.now()
         assert isinstance(blend, Blend)
-        held_out = blend.weigh(members, table.columns, target)
+        theirs = {name: run.held_out for name, run in members.items()}
+        bagged = [name for name, run in members.items() if run.is_bagged]
+        held_out = blend.weigh(theirs, bagged, table.columns, target)
         fit = Fit(blend, held_out, [], np.arange(len(target)), 0.0, clock.now() - started)
         self._learn_to_decide(fit, target)
         return fit

@@ -6,7 +6,7 @@ The weights come from ensemble selection (Caruana and others, 2004) on training 
 members scored while they were held out. So rows that test the blend have no say in it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,13 +14,16 @@ import numpy as np
 
 from bakeoff.data.table import Column, Table, Target
 from bakeoff.models.base import Classifier
-from bakeoff.models.naive_bayes import NaiveBayes
-from bakeoff.models.neighbours.knn import KNN
+from bakeoff.models.logistic.logistic import Logistic
 from bakeoff.models.settings import Allowed, Settings, setting, whole
 from bakeoff.models.training import Training, calibrate
+from bakeoff.models.trees.boosting import Boosting
+from bakeoff.models.trees.forest import Forest
 from bakeoff.models.tuning import HeldOut
 
 LEAST_PROBABILITY = 1e-7  # of the true class; it bounds what one row can weigh
+HEAD_START = 10  # rows
+WRONG = 0.01  # what the other members give the true class of such a row
 MEMBERS = Allowed(
     "bakeoff models, by name",
     lambda value: (
@@ -44,12 +47,18 @@ class Blend(Classifier):
             name: Training().fit(member.with_settings({"seed": self.seed}), table, target)
             for name, member in (self.members or _usual_members()).items()
         }
-        self.weigh({name: fit.held_out for name, fit in fits.items()}, table.columns, target)
+        held_out = {name: fit.held_out for name, fit in fits.items()}
+        bagged = [name for name, fit in fits.items() if fit.is_bagged]
+        self.weigh(held_out, bagged, table.columns, target)
         self.members_ = {name: fits[name].model for name in self.weights_}
         return self
 
     def weigh(
-        self, held_out: Mapping[str, HeldOut], columns: tuple[Column, ...], target: Target
+        self,
+        held_out: Mapping[str, HeldOut],
+        bagged: Collection[str],
+        columns: tuple[Column, ...],
+        target: Target,
     ) -> HeldOut:
         """Learn all but `members_`, from each member's probabilities for the same rows."""
         self._number_classes(columns, target)
@@ -57,12 +66,14 @@ class Blend(Classifier):
         names = sorted(held_out)
         rows = held_out[names[0]].rows
         tested = target.take(rows)
-        of_the_truth = [
-            held_out[name].scores[np.arange(len(rows)), tested.labels] for name in names
-        ]
-        weights = ensemble_selection(
-            np.array(of_the_truth, float), tested.row_weights(), self.picks
-        )
+        true_cells = np.arange(len(rows)), tested.labels
+        of_the_truth = np.array([held_out[name].scores[true_cells] for name in names], float)
+        # An ensemble scores a held-out row by a part of itself, and so seems worse than it is.
+        # It gets a head start: some imagined rows that it alone has right.
+        imagined = np.where(np.eye(len(names)), 1, WRONG)
+        head_starts = [HEAD_START if name in bagged else 0 for name in names]
+        row_weights = np.append(tested.relative_weights(), head_starts)
+        weights = ensemble_selection(np.hstack((of_the_truth, imagined)), row_weights, self.picks)
         by_weight = np.argsort(-weights, kind="stable")
         self.weights_ = {names[m]: float(weights[m]) for m in by_weight if weights[m] > 0}
         mixed = self.mix({name: held_out[name].scores for name in names})
@@ -92,8 +103,6 @@ def ensemble_selection(of_the_truth: np.ndarray, row_weights: np.ndarray, picks:
     `of_the_truth` is (members, rows): the probability that each gave to the row's true class.
     """
     n_members, n_rows = of_the_truth.shape
-    if n_rows == 0:
-        return np.full(n_members, 1 / n_members)
     of_the_truth = np.maximum(of_the_truth, LEAST_PROBABILITY)
     total, times_picked = np.zeros(n_rows), np.zeros(n_members)
     for _ in range(picks):
@@ -104,4 +113,4 @@ def ensemble_selection(of_the_truth: np.ndarray, row_weights: np.ndarray, picks:
 
 
 def _usual_members() -> dict[str, Classifier]:
-    return {"naive_bayes": NaiveBayes(), "knn": KNN()}
+    return {"logistic": Logistic(), "forest": Forest(), "boosting": Boosting()}

@@ -37,8 +37,7 @@ class Calibration:
         curves = _curves(scores, margin_unit).take(seen, axis=1).astype(f32)
         doubt = 1 / (len(target) + 2)  # Platt's softened labels keep the answer finite
         wanted = f32(1 - doubt) * (target.labels == seen[:, None]) + f32(doubt / len(seen))
-        weights = target.row_weights()
-        weights = (weights * len(target) / (weights.sum() or 1)).astype(f32)
+        weights = target.relative_weights().astype(f32)
         neutral = np.append(UNCHANGED, np.zeros(len(seen)))
         parameters = most_likely(Problem(curves, wanted, weights, neutral))
         offsets = np.full(target.n_classes, -np.inf)

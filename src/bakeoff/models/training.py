@@ -22,6 +22,11 @@ class Fit:
     tune_seconds: float  # with the fits that only score held-out rows
     fit_seconds: float
 
+    @property
+    def is_bagged(self) -> bool:
+        """The model is an ensemble, whose parts scored the rows that they had not seen."""
+        return self.model.held_out_ is not None
+
 
 @dataclass(frozen=True)
 class Training:
