@@ -36,7 +36,7 @@ def test_json_with_every_value_in_quotes(file):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"a": 1, "y": 2}\n{"a": 1, "y": 2,}\n', "wrong at line 2"),
+        ('{"a": 1, "y": 2}\n{"a": 1, "y": 2,}\n', "wrong at line 2, at "),
         (TREES.to_json(), "orient='records'"),
         (TREES.to_json(orient="values"), "orient='records'"),
         (TREES.to_json(orient="split"), "orient='records'"),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from bakeoff.data.findings import quoted
 from bakeoff.data.limits import check_shape
 from bakeoff.data.reading.cells import as_text, empty_column
 from bakeoff.data.reading.sheet import Declared, Sheet
@@ -65,10 +66,11 @@ def _values(text: Text) -> Iterator[tuple[int, Any]]:
         try:
             value, end = decoder.raw_decode(source, start)
         except json.JSONDecodeError as error:
+            found = quoted(source[error.pos :].partition("\n")[0])
             raise BakeoffError(
-                f"The JSON is wrong at line {text.first_line + error.lineno - 1}, column "
-                f"{error.colno} ({error.msg.lower()}); it allows no comments, single quotes or "
-                "comma after a last item, so mend that line."
+                f"The JSON is wrong at line {text.first_line + error.lineno - 1}, at {found} "
+                f"({error.msg.lower()}); mend it. JSON allows no comments, single quotes or comma "
+                "after a last item."
             ) from None
         except ValueError:
             raise BakeoffError(
