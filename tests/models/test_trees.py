@@ -1,4 +1,3 @@
-import itertools
 import os
 import re
 import shutil
@@ -10,12 +9,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from naive_splits import every_split, gini
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier
 from support import car, mixed, read
 
 from bakeoff import C45, CART, ID3
-from bakeoff.models.trees.tree import BY_CODE, LEAF
+from bakeoff.models.trees.nodes import BY_CODE, LEAF
 
 # Li Hang, Statistical Learning Methods, table 5.1
 LOAN = pd.DataFrame(
@@ -95,7 +95,7 @@ J48_SIZES = {
 
 
 def with_every_column(path, **settings):
-    names = [column["name"] for column in read(path)[1]["columns"]]
+    names = [column.name for column in read(path)[1].columns]
     return read(path, keep=names, **settings)[0]
 
 
@@ -165,27 +165,6 @@ def test_whole_tree_with_many_missing_cells(options, settings, tmp_path):
         "\n".join(["@relation r", *header, "@attribute y {k0,k1,k2,k3}", "@data", rows])
     )
     assert_same_tree_as_j48(path, options, **settings)
-
-
-def gini(y, left):
-    sides = [y[left], y[~left]]
-    return sum(
-        len(side) - (np.unique(side, return_counts=True)[1] ** 2).sum() / len(side)
-        for side in sides
-    )
-
-
-def every_split(column):
-    missing, values = column.isna().to_numpy(), column.dropna().unique().tolist()
-    if column.dtype == "str":
-        sets = [s for n in range(len(values) + 1) for s in itertools.combinations(values, n)]
-    else:
-        values = column.dropna().sort_values().unique().tolist()
-        sets = [values[:n] for n in range(1, len(values) + 1)]
-    for chosen, missing_left in itertools.product(sets, (False, True)):
-        left = column.isin(chosen).to_numpy() | (missing & missing_left)
-        if 0 < left.sum() < len(left):
-            yield left
 
 
 @given(st.integers(0, 9999), st.integers(15, 300), st.integers(2, 5), st.sampled_from([0, 0.2]))

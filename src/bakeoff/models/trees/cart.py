@@ -1,41 +1,70 @@
-"""CART: binary splits that lower the Gini impurity most, then cost-complexity pruning.
+"""CART (Breiman, Friedman, Olshen and Stone, 1984): binary splits that lower the Gini impurity most,
+then cost-complexity pruning.
 
-Gini = 1 - sum p_k^2, so the best split has the largest *purity*: the sum, over its two sides, of
-sum(count_k^2) / size. Rows with a missing cell join the side where they do most good. Pruning keeps
-the subtree with the least (Gini of the leaves, weighted by rows) + ccp_alpha * leaves.
+Rows with a missing cell join the side where they do most good. Pruning keeps the subtree T with the
+least R(T) + ccp_alpha * leaves, where R(T) is the Gini of its leaves, weighted by their rows.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from bakeoff.data.table import Table, Target
-from bakeoff.models.compiled.jit import kernel
+from bakeoff.models.compiled.jit import inlined, kernel
 from bakeoff.models.settings import NONE, NOT_NEGATIVE, setting, whole
-from bakeoff.models.trees.gini import Search, best_subset, best_threshold
+from bakeoff.models.trees.cart_splits import NO_SPLIT, Search, Split, best_subset, best_threshold
+from bakeoff.models.trees.criteria import weighted_gini
 from bakeoff.models.trees.growth import (
     END,
     Growth,
+    add_route,
     branch_out,
+    case_weights,
     cases_at,
+    class_counts,
     grow,
-    new_route,
+    next_node,
     tally_at,
     threshold_above,
 )
-from bakeoff.models.trees.tree import (
+from bakeoff.models.trees.nodes import (
     BY_THRESHOLD,
     LEAF,
     Tree,
-    TreeClassifier,
-    compact,
+    copied,
+    descend,
+    i64,
     largest,
+    reachable,
+    record,
     total,
 )
+from bakeoff.models.trees.tally import count_classes
+from bakeoff.models.trees.tree import TreeClassifier
 
 ALPHAS = (0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001, 0.0)  # the smaller tree wins a tie
+SUBTREE = record(cost="f8", n_leaves="f8", weakest_link="f8")
+
+
+class Subtree(NamedTuple):
+    """A pruned form of the grown tree."""
+
+    nodes: np.ndarray
+    source: np.ndarray  # each node's place in the grown tree
+    costs: np.ndarray  # R(t) of each node as a leaf
+    weakest_link: float  # the ccp_alpha at which it would next shrink
+
+    def pruned(self, alpha: float) -> "Subtree":
+        nodes = copied(self.nodes)
+        subtrees = np.empty(len(nodes), SUBTREE)
+        weakest = cost_complexity_prune(nodes, self.costs, float(alpha), subtrees)
+        nodes, kept = reachable(nodes)
+        return Subtree(nodes, self.source[kept], self.costs[kept], weakest)
+
+    def as_tree(self, growth: Growth) -> Tree:
+        return Tree(self.nodes, growth.routes, class_counts(growth, self.nodes, self.source))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -51,98 +80,116 @@ class CART(TreeClassifier):
     tunes_on_a_sample: ClassVar[bool] = False  # a sample would call for far too much pruning
     swept: ClassVar[str] = "ccp_alpha"
 
-    def _build(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
-        return _pruned(self._full_tree(table, y, n_classes), self.ccp_alpha)[0]
+    def _build(self, table: Table, target: Target) -> Tree:
+        growth, full = self._full_tree(table, target)
+        return full.pruned(self.ccp_alpha).as_tree(growth)
 
     def _sweep(
         self, table: Table, target: Target, test: Table, values: list[Any]
     ) -> Iterator[np.ndarray]:
         """One tree gives the whole pruning path."""
-        y, n_classes = target.labels, target.n_classes
-        tree = self._full_tree(table, y, n_classes)
+        growth, subtree = self._full_tree(table, target)
         for alpha in values:
-            tree = _pruned(tree, alpha)[0]
-            yield self._walk(tree, test)[0]
+            subtree = subtree.pruned(alpha)
+            yield descend(subtree.as_tree(growth), test.cells)[0]
 
     def pruning_path(self) -> list[float]:
         """Each ccp_alpha at which the fitted tree would lose its weakest link."""
-        alphas, (tree, weakest) = [], _pruned(self.tree_, 0.0)
-        while weakest < np.inf:
-            alphas.append(weakest)
-            tree, weakest = _pruned(tree, weakest * (1 + 1e-9) + 1e-15)
+        nodes, _, counts = self.tree_
+        costs = np.array([weighted_gini(row) for row in counts]) / counts[0].sum()
+        subtree = Subtree(nodes, np.arange(len(nodes)), costs, 0.0).pruned(0.0)
+        alphas = []
+        while subtree.weakest_link < np.inf:
+            alphas.append(subtree.weakest_link)
+            subtree = subtree.pruned(subtree.weakest_link * (1 + 1e-9) + 1e-15)  # past rounding
         return alphas
 
-    def _full_tree(self, table: Table, y: np.ndarray, n_classes: int) -> Tree:
+    def _full_tree(self, table: Table, target: Target) -> tuple[Growth, Subtree]:
         n_levels = np.where(table.is_kind("categorical"), table.n_levels, 0)
-        search = Search.make(n_classes, int(n_levels.max()), self.min_rows)
-        max_depth = int(self.max_depth or len(y))
-        return grow(table, y, n_levels, lambda growth: _grow(growth, search, max_depth))
-
-
-def _pruned(tree: Tree, alpha: float) -> tuple[Tree, float]:
-    """The best subtree at this price of a leaf, and the price at which it would next shrink."""
-    tree = tree._replace(nodes=tree.nodes.copy())
-    weakest = _prune(tree.nodes, tree.counts, float(alpha), np.empty((3, len(tree.nodes))))
-    return compact(tree), weakest
-
-
-@kernel
-def _prune(nodes: np.ndarray, counts: np.ndarray, alpha: float, room: np.ndarray) -> float:
-    impurity, leaves, weakest, n_rows = room[0], room[1], room[2], total(counts[0])
-    for index in range(len(nodes) - 1, -1, -1):
-        squares, size = 0.0, total(counts[index])
-        for count in counts[index]:
-            squares += count * count
-        impurity[index], leaves[index] = (size - squares / size) / n_rows, 1
-        weakest[index] = np.inf
-        if nodes[index].column != LEAF:
-            left, right = nodes[index].first_child, nodes[index].first_child + 1
-            below, n_leaves = impurity[left] + impurity[right], leaves[left] + leaves[right]
-            link = (impurity[index] - below) / (n_leaves - 1)
-            if link <= alpha:
-                nodes[index].column = LEAF
-            else:
-                impurity[index], leaves[index] = below, n_leaves
-                weakest[index] = min(link, min(weakest[left], weakest[right]))
-    return weakest[0]
+        weights = case_weights(target)
+        least = weights.min() if self.min_rows == 1 else self.min_rows  # any one row will do
+        search = Search.make(target.n_classes, min(int(n_levels.max()), len(table)), least)
+        max_depth = int(self.max_depth or len(table))
+        impurities = np.empty(2 * len(table))
+        growth, _ = grow(
+            table, target, n_levels, lambda new: _grow(new, search, max_depth, impurities)
+        )
+        costs = impurities[: len(growth.nodes)] / weights.sum()
+        return growth, Subtree(growth.nodes, np.arange(len(costs)), costs, 0.0)
 
 
 @kernel
-def _grow(growth: Growth, search: Search, max_depth: int) -> None:
-    node = np.int64(0)
+def _grow(growth: Growth, search: Search, max_depth: int, impurities: np.ndarray) -> None:
+    node, counts = i64(0), search.counts
     while node != END:
-        counts, cases = growth.counts[node], cases_at(growth, node)
+        cases = cases_at(growth, node)
+        count_classes(cases, counts)
+        impurities[node] = weighted_gini(counts)
         if largest(counts) < total(counts) and growth.spans[node].depth < max_depth:
-            best, best_purity, best_rank, best_side = -1, 0.0, 0, 0
-            for column in range(len(growth.n_levels)):
-                entries = tally_at(growth, cases, column)
-                if len(entries) == 0:
-                    continue
-                if growth.n_levels[column]:
-                    purity, rank, side = best_subset(entries, counts, search, best_purity)
-                else:
-                    purity, rank, side = best_threshold(entries, counts, search, best_purity)
-                if purity > best_purity:
-                    best, best_purity, best_rank, best_side = column, purity, rank, side
-                    if purity >= total(counts):  # both sides are pure
-                        break
-            if best >= 0:
-                _split(growth, node, best, best_rank, best_side, search.best_sides)
-        node = np.int64(growth.spans[node].next)
+            column, split = best_split(growth, cases, search)
+            if column != LEAF:
+                _split(growth, node, column, split, search)
+        node = next_node(growth, node)
+
+
+@inlined
+def best_split(growth: Growth, cases: np.ndarray, search: Search) -> tuple[int, Split]:
+    """The column and its split that leave the least Gini impurity; LEAF if there is none."""
+    best_column, best = LEAF, NO_SPLIT
+    for column in range(len(growth.n_levels)):
+        entries = tally_at(growth, cases, column)
+        if len(entries) == 0:
+            continue
+        if growth.n_levels[column]:
+            split = best_subset(entries, search, best.purity)
+        else:
+            split = best_threshold(entries, search.counts, search.left, search.least, best.purity)
+        if split.purity > best.purity:
+            best_column, best = column, split
+            if best.purity >= total(search.counts):  # both sides are pure
+                break
+    return best_column, best
+
+
+@inlined
+def _split(growth: Growth, node: int, column: int, split: Split, search: Search) -> None:
+    test = growth.nodes[node]
+    test.missing = split.missing_side
+    if growth.n_levels[column]:
+        ranks = search.best_ranks[: split.n_levels]
+        # Values that the node lacks go with the missing cells.
+        test.route = add_route(growth, column, ranks, search.best_sides, split.missing_side)
+    else:
+        test.route = BY_THRESHOLD
+        test.threshold = threshold_above(growth, node, column, split.last_rank)
+    branch_out(growth, node, column, i64(2))
 
 
 @kernel
-def _split(
-    growth: Growth, node: int, column: int, rank: int, missing_side: int, sides: np.ndarray
-) -> None:
-    """`rank` is the last on the left of a threshold, or the number of (rank, side) in `sides`."""
-    test = growth.nodes[node]
-    test.missing = missing_side
-    if growth.n_levels[column] == 0:
-        test.route, test.threshold = BY_THRESHOLD, threshold_above(growth, node, column, rank)
-    else:
-        test.route = new_route(growth, column, missing_side)  # for values that are not here
-        for index in range(rank):
-            if sides[index, 0]:
-                growth.routes[test.route + sides[index, 0] - 1] = sides[index, 1]
-    branch_out(growth, node, column, np.int64(2))
+def link_strength(cost_as_leaf: float, cost_as_subtree: float, n_leaves: float) -> float:
+    """g(t) = (R(t) - R(T_t)) / (leaves - 1): what a subtree gains for each leaf that it adds.
+
+    The node with the least is the *weakest link*.
+    """
+    return (cost_as_leaf - cost_as_subtree) / (n_leaves - 1)
+
+
+@kernel
+def cost_complexity_prune(
+    nodes: np.ndarray, costs: np.ndarray, alpha: float, subtrees: np.ndarray
+) -> float:
+    """From the leaves up, cut each link no stronger than alpha. Gives the weakest link left."""
+    for index in range(len(nodes) - 1, -1, -1):
+        node, here = nodes[index], subtrees[index]
+        here.cost, here.n_leaves, here.weakest_link = costs[index], 1, np.inf
+        if node.column == LEAF:
+            continue
+        left, right = subtrees[node.first_child], subtrees[node.first_child + 1]
+        cost, n_leaves = left.cost + right.cost, left.n_leaves + right.n_leaves
+        link = link_strength(costs[index], cost, n_leaves)
+        if link <= alpha:
+            node.column = LEAF
+        else:
+            here.cost, here.n_leaves = cost, n_leaves
+            here.weakest_link = min(link, min(left.weakest_link, right.weakest_link))
+    return subtrees[0].weakest_link

@@ -3,16 +3,36 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from bakeoff.data.table import Column
-from bakeoff.models.trees.tree import BY_CODE, BY_THRESHOLD, LEAF, STOP
+from bakeoff.models.trees.nodes import (
+    BY_CODE,
+    BY_THRESHOLD,
+    LEAF,
+    SPREAD,
+    STOP,
+    Tree,
+    branches_of_codes,
+)
 
-DIGITS = 14  # of a threshold: all but the last bits, which `tree.between` adds
+DIGITS = 14  # of a threshold: all but the last bits, which `growth.midpoint` adds
 _PLAIN = re.compile(r"[\w.+/-]+( [\w.+/-]+)*")
 _KEYWORDS = {"and", "or", "in", "is", "then", "missing"}
+
+
+class FittedTree(Protocol):
+    tree_: Tree
+    columns_: tuple[Column, ...]
+    classes_: np.ndarray
+    seen_: np.ndarray
+    has_missing_: np.ndarray
+
+    def cuts(self, column: int) -> np.ndarray | None: ...
+    def in_class_order(self, scores: np.ndarray) -> np.ndarray: ...
+    def decide(self, scores: np.ndarray) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
@@ -32,7 +52,9 @@ class Condition:
     def __or__(self, other: "Condition") -> "Condition":
         spans: list[tuple[float, float]] = []
         for low, high in sorted(self.spans + other.spans):
-            spans.append((spans.pop()[0] if spans and spans[-1][1] == low else low, high))
+            if spans and spans[-1][1] == low:  # they touch
+                low = spans.pop()[0]
+            spans.append((low, high))
         codes = self.codes | other.codes
         return Condition(self.column, codes, tuple(spans), self.missing | other.missing)
 
@@ -41,8 +63,10 @@ class Condition:
 
     def __str__(self) -> str:
         name = _word(self.column.name)
-        parts = self._tests(_word, DIGITS) + [f"{name} is missing"] * self.missing
-        return f"({' or '.join(parts)})" if parts[1:] else parts[0]
+        parts = self._tests(_word, DIGITS)
+        if self.missing:
+            parts.append(f"{name} is missing")
+        return f"({' or '.join(parts)})" if len(parts) > 1 else parts[0]
 
     def brief(self) -> str:
         """For a picture, where it stands alone: no quotes, and rounded."""
@@ -55,7 +79,9 @@ class Condition:
         name, levels = word(self.column.name), [word(level) for level in self.levels()]
         if not levels:
             return [_span(name, low, high, digits) for low, high in self.spans]
-        return [f"{name} in {{{', '.join(levels)}}}" if levels[1:] else f"{name} = {levels[0]}"]
+        if len(levels) == 1:
+            return [f"{name} = {levels[0]}"]
+        return [f"{name} in {{{', '.join(levels)}}}"]
 
     def levels(self) -> list[str]:
         return [self.column.levels[code] for code in sorted(self.codes)]
@@ -83,33 +109,56 @@ class Rule:
         return f"IF {self.premise} THEN {_word(self.end.label)}"
 
 
-def outline(model: Any) -> Branch:
+def outline(model: FittedTree) -> Branch:
     """The tree from the leaves up. Sibling leaves of one class merge, and may take their parent
     with them. Missing cells are mentioned only for columns in which training met them.
     """
-    nodes, counts = model.tree_.nodes, np.zeros((len(model.tree_.nodes), len(model.classes_)))
+    nodes = model.tree_.nodes
+    counts = np.zeros((len(nodes), len(model.classes_)))
     counts[:, model.seen_] = model.tree_.counts
-    labels = [
-        str(label) for label in model.classes_[model.seen_][model.tree_.counts.argmax(axis=1)]
-    ]
+    labels = _decisions(model)
     branches = [Branch(None, counts[index], label, [index]) for index, label in enumerate(labels)]
     for index in np.flatnonzero(nodes["column"] != LEAF)[::-1].tolist():
-        parent, ends = branches[index], dict[str, Branch]()
+        parent = branches[index]
+        children = []
         for number, condition in _conditions(model, nodes[index]).items():
-            child = branches[nodes[index]["first_child"] + number]
             if number == STOP:
-                child = Branch(None, 0 * parent.counts, parent.label, [index])
-            label = child.label if child.counts.any() else parent.label
-            child = replace(child, condition=condition, label=label)
-            if not child.children and (twin := ends.setdefault(label, child)) is not child:
-                twin.condition = condition | (twin.condition or condition)
-                twin.counts, twin.nodes = twin.counts + child.counts, twin.nodes + child.nodes
+                child = Branch(None, np.zeros_like(parent.counts), parent.label, [index])
             else:
-                parent.children.append(child)
+                child = branches[nodes[index]["first_child"] + number]
+            label = child.label if child.counts.any() else parent.label
+            children.append(replace(child, condition=condition, label=label))
+        parent.children = _merge_leaves(children)
         if len(parent.children) == 1 and not parent.children[0].children:
             only = parent.children.pop()
-            parent.nodes, parent.label = parent.nodes + only.nodes, only.label
+            parent.nodes = parent.nodes + only.nodes
+            parent.label = only.label
     return branches[0]
+
+
+def _decisions(model: FittedTree) -> list[str]:
+    """The class that the model predicts for a row that stops at each node."""
+    counts = model.tree_.counts
+    sizes = counts.sum(axis=1, keepdims=True)
+    shares = np.divide(
+        counts, sizes, out=np.full(counts.shape, 1 / counts.shape[1]), where=sizes > 0
+    )
+    return [str(label) for label in model.classes_[model.decide(model.in_class_order(shares))]]
+
+
+def _merge_leaves(siblings: list[Branch]) -> list[Branch]:
+    """The first leaf of each class takes in the others."""
+    kept: list[Branch] = []
+    leaf_of: dict[str, Branch] = {}
+    for branch in siblings:
+        first = branch if branch.children else leaf_of.setdefault(branch.label, branch)
+        if first is branch:
+            kept.append(branch)
+        elif first.condition is not None and branch.condition is not None:
+            first.condition = first.condition | branch.condition
+            first.counts = first.counts + branch.counts
+            first.nodes = first.nodes + branch.nodes
+    return kept
 
 
 def walk(root: Branch) -> Iterator[Rule]:
@@ -131,7 +180,7 @@ def rules_of(root: Branch) -> list[Rule]:
     return sorted(rules, key=lambda rule: -rule.end.counts.sum())
 
 
-def _conditions(model: Any, node: Any) -> dict[int, Condition]:
+def _conditions(model: FittedTree, node: Any) -> dict[int, Condition]:
     """For each branch, and STOP for the values that have none."""
     column, route, cuts = model.columns_[node["column"]], node["route"], model.cuts(node["column"])
     if cuts is None and column.kind == "numeric":
@@ -142,17 +191,20 @@ def _conditions(model: Any, node: Any) -> dict[int, Condition]:
     elif route in (BY_THRESHOLD, BY_CODE):
         targets = list(range(n_values))
     else:
-        targets = model.tree_.routes[route : route + n_values].tolist()
+        targets = branches_of_codes(model.tree_.routes, route, n_values).tolist()
 
+    values_of: dict[int, list[int]] = {}
+    for value, target in enumerate(targets):
+        values_of.setdefault(target, []).append(value)
     conditions: dict[int, Condition] = {}
-    edges = [] if cuts is None else [-np.inf, *cuts.tolist(), np.inf]
-    for target in dict.fromkeys(targets):
-        values = [value for value in range(n_values) if targets[value] == target]
-        spans = tuple((edges[value], edges[value + 1]) for value in values) if edges else ()
-        conditions[target] = Condition(column) | Condition(
-            column, frozenset(() if edges else values), spans
-        )
-    if model.has_missing_[node["column"]] and (target := int(node["missing"])) >= STOP:
+    for target, values in values_of.items():
+        if cuts is None:
+            conditions[target] = Condition(column, codes=frozenset(values))
+        else:
+            edges = [-np.inf, *cuts.tolist(), np.inf]
+            spans = tuple((edges[value], edges[value + 1]) for value in values)
+            conditions[target] = Condition(column) | Condition(column, spans=spans)  # joins them
+    if model.has_missing_[node["column"]] and (target := int(node["missing"])) != SPREAD:
         conditions[target] = replace(conditions.get(target, Condition(column)), missing=True)
     return conditions
 
