@@ -17,6 +17,7 @@ EXCEPTIONS = {
         IN_ANY_BATCH: ROUNDING,
     },
     "logistic": {SAME_AS_COPIES: ROUNDING, IN_ANY_BATCH: ROUNDING},
+    "forest": {SAME_AS_COPIES: "its bags split copies of a row"},
     "boosting": {SAME_AS_COPIES: "its inner folds and its samples of rows split copies"},
     "blend": {SAME_AS_COPIES: "the folds that choose its weights split copies"},
 }

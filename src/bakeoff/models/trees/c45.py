@@ -230,7 +230,7 @@ def best_threshold(
     size: float,
     logs: np.ndarray,
 ) -> tuple[Partition, int, int]:
-    """The partition that leaves the fewest bits, its last rank on the left, and how many were tried.
+    """The partition that leaves the fewest bits, its last rank on the left, and the number tried.
 
     The entries move one by one from `right`, which starts with all their classes, to `left`. A move
     changes only its own class's term, n(left) + n(right).

@@ -1,5 +1,5 @@
-"""CART (Breiman, Friedman, Olshen and Stone, 1984): binary splits that lower the Gini impurity most,
-then cost-complexity pruning.
+"""CART (Breiman, Friedman, Olshen and Stone, 1984): binary splits that lower the Gini impurity
+most, then cost-complexity pruning.
 
 Rows with a missing cell join the side where they do most good. Pruning keeps the subtree T with the
 least R(T) + ccp_alpha * leaves, where R(T) is the Gini of its leaves, weighted by their rows.

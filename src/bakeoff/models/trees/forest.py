@@ -8,7 +8,6 @@ choose the settings that are left open.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,12 +24,13 @@ from bakeoff.models.trees.forest_trees import Grove, Poll, join
 
 FOLDS = 5  # a bag has four fifths of the rows: more would leave each row too few trees to score it
 LEAF_SIZES = (1, 4, 16, 50)
+CLEARLY_WORSE = 1.05  # times the error; less may be the noise of a small trial
 MORE_COLUMNS = 3  # times the square root: random thresholds need that where few columns matter
 KINDS_KEPT = 2  # a mixture of two beats the best alone, which is partly best by luck
 LARGE = 20_000  # rows; from here on trees cost much, and fewer of them are steady enough
 TREES, TREES_IF_LARGE = 250, 100
 TRIAL_ROUNDS, TRIAL_ROUNDS_IF_LARGE = 4, 2
-MOST_STRETCH = 3
+MOST_STRETCH = 3  # see `out_of_bag_error`
 
 
 @storable
@@ -38,6 +38,11 @@ class TreeKind(NamedTuple):
     thresholds: str
     columns: int
     min_rows: int
+
+
+class Bag(NamedTuple):
+    rows: np.ndarray  # uint32, sorted by class
+    out: np.ndarray  # the rows of the fold that it leaves out
 
 
 class Bagged(NamedTuple):
@@ -84,16 +89,19 @@ class Forest(Classifier):
         }
 
     def _choose_kinds(self, bagging: "Bagging", n_columns: int) -> list[TreeKind]:
-        """Let the leaves grow for as long as that pays, then keep the best ways to split."""
+        """Try larger leaves until they clearly hurt, then keep the best ways to split."""
         kinds = self._open_kinds(n_columns)
         if bagging.n_folds == 1:
             return kinds[:1]
         error = cache(bagging.trial_error)
-        for smaller, larger in pairwise(LEAF_SIZES if self.min_rows is None else ()):
-            trial = kinds[0]
-            if error(trial._replace(min_rows=larger)) >= error(trial._replace(min_rows=smaller)):
-                break
-            kinds = [kind._replace(min_rows=larger) for kind in kinds]
+        if self.min_rows is None:
+            best = kinds[0]
+            for min_rows in LEAF_SIZES[1:]:
+                trial = best._replace(min_rows=min_rows)
+                if error(trial) > CLEARLY_WORSE * error(best):
+                    break
+                best = min(best, trial, key=error)
+            kinds = [kind._replace(min_rows=best.min_rows) for kind in kinds]
         if len(kinds) <= KINDS_KEPT:
             return kinds
         return sorted(kinds, key=error)[:KINDS_KEPT]
@@ -120,13 +128,16 @@ class Bagging:
     def __init__(
         self, bins: Bins, table: Table, target: Target, n_folds: int, max_rows: int, seed: int
     ) -> None:
-        self.target, self.max_rows, self.seed = target, max_rows, seed
-        self.grower = Grower(bins, bins.apply(table), target.labels, target.weights)
+        self.target = target
+        self.max_rows = max_rows
+        self.rng = np.random.default_rng(seed)
+        self.grower = Grower(bins, bins.apply(table), target, self.rng)
         self.by_class = target.labels.argsort(kind="stable").astype(np.uint32)
         groups = np.arange(len(target)) if target.groups is None else target.groups
         _, first_rows, self.group_of_row = np.unique(groups, return_index=True, return_inverse=True)
         self.group_labels = target.labels[first_rows]
         self.n_folds = min(n_folds, len(first_rows))
+        self._bags: list[list[Bag]] = []  # of each round
         self._rounds: dict[tuple[TreeKind, int], list[Bagged]] = {}
 
     def trees(self, kinds: list[TreeKind], n_trees: int) -> Iterator[Bagged]:
@@ -150,22 +161,27 @@ class Bagging:
 
     def _round(self, kind: TreeKind, number: int) -> list[Bagged]:
         """Rounds of one number have the same bags, which makes kinds easier to compare."""
+        if number == len(self._bags):
+            self._bags.append(self._deal())
         if (kind, number) not in self._rounds:
-            rng = np.random.default_rng([self.seed, number])
-            fold_of = assign_folds(self.group_labels, None, self.n_folds, rng)[self.group_of_row]
             least_weight = (kind.min_rows - 1) * self.grower.mean_weight + 1
             recipe = Recipe(kind.thresholds == "random", kind.columns, least_weight)
             self._rounds[kind, number] = [
-                self._grow(recipe, fold_of == fold, rng) for fold in range(self.n_folds)
+                Bagged(self.grower.grow(bag.rows, recipe), bag.out) for bag in self._bags[number]
             ]
         return self._rounds[kind, number]
 
-    def _grow(self, recipe: Recipe, is_out: np.ndarray, rng: np.random.Generator) -> Bagged:
-        bag = self.by_class.copy() if is_out.all() else self.by_class[~is_out.take(self.by_class)]
-        if len(bag) > self.max_rows:
-            bag = bag[np.sort(rng.choice(len(bag), self.max_rows, replace=False, shuffle=False))]
-        tree = self.grower.grow(bag, recipe, int(rng.integers(2**32)))
-        return Bagged(tree, np.flatnonzero(is_out).astype(np.uint32))
+    def _deal(self) -> list[Bag]:
+        fold_of = assign_folds(self.group_labels, None, self.n_folds, self.rng)[self.group_of_row]
+        sorted_folds = fold_of[self.by_class]
+        bags = []
+        for fold in range(self.n_folds):
+            rows = self.by_class[sorted_folds != fold] if self.n_folds > 1 else self.by_class
+            if len(rows) > self.max_rows:
+                kept = self.rng.choice(len(rows), self.max_rows, replace=False, shuffle=False)
+                rows = rows[np.sort(kept)]
+            bags.append(Bag(rows, self.by_class[sorted_folds == fold]))
+        return bags
 
 
 def out_of_bag_error(poll: Poll, n_votes: int, labels: np.ndarray, weights: np.ndarray) -> float:
@@ -183,4 +199,4 @@ def out_of_bag_error(poll: Poll, n_votes: int, labels: np.ndarray, weights: np.n
     covariance = weights @ poll.sums[np.arange(len(labels)), labels] / n_votes - mean_vote @ prior
     # Without a signal the variance is about 0, and noise would set the factor.
     stretch = np.clip(covariance / max(variance, 1e-9), 0, MOST_STRETCH)
-    return float(1 - prior @ prior - 2 * stretch * covariance + stretch**2 * variance)
+    return max(float(1 - prior @ prior - 2 * stretch * covariance + stretch**2 * variance), 0.0)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bakeoff.data.table import Target
 from bakeoff.models.compiled.jit import inlined, kernel
 from bakeoff.models.trees.bins import MISSING, Bins
 from bakeoff.models.trees.forest_cuts import NO_CUT
@@ -16,7 +17,6 @@ from bakeoff.models.trees.forest_trees import (
     VOTE,
     Grove,
     goes_right,
-    joined_records,
     threshold_set,
 )
 
@@ -28,10 +28,10 @@ class Grower:
     """Grows one tree after another in the same arrays, which suffice for the largest possible."""
 
     def __init__(
-        self, bins: Bins, codes: np.ndarray, labels: np.ndarray, weights: np.ndarray | None
+        self, bins: Bins, codes: np.ndarray, target: Target, rng: np.random.Generator
     ) -> None:
         n_columns, n_rows = codes.shape
-        n_classes = labels.max() + 1
+        n_classes, labels, weights = target.n_classes, target.labels, target.weights
         centres = np.zeros((n_columns, N_BINS))
         _find_centres(bins.cuts, bins.cut_starts, centres)
         whole = np.ones(n_rows, np.int32) if weights is None else _whole_weights(weights)
@@ -40,6 +40,7 @@ class Grower:
 
         set_bytes = (bins.n_bins[bins.is_categorical].max(initial=0) + 7) // 8
         self._search = Search.make(n_columns)
+        self._search.random[0] = rng.integers(2**32)
         self._histograms = Histograms.make(n_rows, n_classes)
         self._totals = np.empty(n_classes)
         self._spare = np.empty(n_rows, np.uint32)
@@ -49,13 +50,12 @@ class Grower:
         self._bin_sets = np.empty(N_SHARED_BYTES + n_rows * set_bytes, np.uint8)
         self._bin_sets[:N_SHARED_BYTES] = THRESHOLD_SETS
 
-    def grow(self, rows: np.ndarray, recipe: Recipe, seed: int) -> Grove:
-        """One tree. `rows` (uint32) come sorted by class, and are left in another order."""
-        self._search.random[0] = seed
+    def grow(self, rows: np.ndarray, recipe: Recipe) -> Grove:
+        """One tree. `rows` (uint32) come sorted by class."""
         n_nodes, n_bytes, n_votes = _grow(
             self.data,
             recipe,
-            rows,
+            rows.copy(),
             self._search,
             self._histograms,
             self._totals,
@@ -67,9 +67,9 @@ class Grower:
         )
         return Grove(
             roots=np.zeros(1, np.uint32),
-            nodes=joined_records([self._nodes[:n_nodes]]),
+            nodes=self._nodes[:n_nodes].copy(),
             bin_sets=self._bin_sets[:n_bytes].copy(),
-            votes=joined_records([self._votes[:n_votes]]),
+            votes=self._votes[:n_votes].copy(),
         )
 
 

@@ -52,9 +52,9 @@ def join(groves: Sequence[Grove]) -> Grove:
     own_sets = [grove.bin_sets[N_SHARED_BYTES:] for grove in groves]
     whole = Grove(
         roots=np.concatenate([grove.roots for grove in groves]),
-        nodes=joined_records([grove.nodes for grove in groves]),
+        nodes=_joined_records([grove.nodes for grove in groves]),
         bin_sets=np.concatenate([THRESHOLD_SETS, *own_sets]),
-        votes=joined_records([grove.votes for grove in groves]),
+        votes=_joined_records([grove.votes for grove in groves]),
     )
     n_trees = n_nodes = n_bytes = n_votes = 0
     for grove, sets in zip(groves, own_sets, strict=True):
@@ -67,9 +67,9 @@ def join(groves: Sequence[Grove]) -> Grove:
     return whole
 
 
-def joined_records(arrays: Sequence[np.ndarray]) -> np.ndarray:
-    """A copy as bytes. NumPy would copy records field by field, which is many times slower."""
-    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
+def _joined_records(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    """Naming the type spares NumPy a comparison of the fields for each array."""
+    return np.concatenate(arrays, dtype=arrays[0].dtype)
 
 
 @kernel

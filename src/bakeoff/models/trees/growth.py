@@ -74,7 +74,7 @@ def grow(
     run: Callable[[Growth], Result],
     cases_per_row: int = 1,
 ) -> tuple[Growth, Result]:
-    """Let `run` grow a tree from a root with all rows; again, if one of the arrays was too short."""
+    """Let `run` grow a tree from a root with all rows; again, if an array was too short."""
     n_rows, widest = len(target), max(int(n_levels.max()), 2)
     top_ranks = np.zeros(len(n_levels), np.int32)
     _column_maxima(table.ranks, top_ranks)
