@@ -61,7 +61,7 @@ def strong_recipe(n_rows: int, n_columns: int, n_classes: int) -> Recipe:
     classes = max(1, n_classes / FEW_CLASSES)
     columns = min(2 + n_columns / 2, 8 * math.sqrt(n_columns))
     return Recipe(
-        learning_rate=min(0.04 * rows**0.2 * classes**0.4, 0.25),
+        learning_rate=0.04 * rows**0.2,
         leaves=min(round(14 * rows**0.35 * classes**0.6), LARGEST_TREE),
         min_rows=1,
         l2=0.1 * rows**0.85 / classes,  # each class's hessians are smaller where there are many
@@ -69,7 +69,7 @@ def strong_recipe(n_rows: int, n_columns: int, n_classes: int) -> Recipe:
         column_share=min(1.0, columns / n_columns),
         bins=MOST_BINS,
         noise=0.5,
-        rate_rise=1 / 40,
+        rate_rise=classes**0.5 / 40,
         highest_rate=0.25,
         longest_step=2.0,
         shares_trees=True,
