@@ -24,7 +24,7 @@ from bakeoff.models.compiled.lanes import (
     true_lanes,
     where,
 )
-from bakeoff.models.compiled.products import combine_rows, dot_rows, matrix_product
+from bakeoff.models.compiled.products import add_combination, dot_rows, matrix_product
 from bakeoff.models.compiled.vectors import f32
 
 SEEDS = st.integers(0, 999)
@@ -91,5 +91,6 @@ def test_products(seed, rows, depth, lanes):
     picked, dots = rng.integers(rows, size=depth, dtype=np.int32), np.empty(depth, f32)
     dot_rows(out, picked, out[0], dots)
     np.testing.assert_allclose(dots, out[picked] @ out[0], rtol=1e-5)
-    combine_rows(out, picked, dots, out[rows])
-    np.testing.assert_allclose(out[rows], dots @ out[picked], rtol=1e-5)
+    out[rows] = 1
+    add_combination(out, picked, dots, out[rows])
+    np.testing.assert_allclose(out[rows], 1 + dots @ out[picked], rtol=1e-5)

@@ -162,3 +162,11 @@ def test_scores_are_libsvms_worst_margins(kernel):
     clear = worst.max(axis=1) > 0.01
     ours = SVM(kernel=kernel, scale=False, tol=1e-5).fit(X, y).decision_function(X)
     np.testing.assert_allclose(ours[clear], worst[clear], atol=2e-3)
+
+
+def test_conjugate_gradients_outlast_a_few_dominant_directions():
+    rng = np.random.default_rng(0)
+    X, y = make_classification(2100, 150, n_informative=50, n_redundant=50, random_state=0)
+    X += 3 * rng.normal(size=(2100, 4)) @ rng.normal(size=(4, 150)) * X.std(axis=0)
+    primal, dual = (SVM(kernel="linear", solver=solver).fit(X, y) for solver in ("auto", "smo"))
+    assert primal_objective(primal, X, y, 1) == pytest.approx(dual.objectives_[0], rel=2e-3)

@@ -81,12 +81,10 @@ def dot_rows(matrix: np.ndarray, rows: np.ndarray, vector: np.ndarray, out: np.n
 
 
 @vector_kernel
-def combine_rows(
+def add_combination(
     matrix: np.ndarray, rows: np.ndarray, factors: np.ndarray, out: np.ndarray
 ) -> None:
-    """out = factors matrix[rows]."""
-    for column in range(0, len(out), LANES):
-        store(out, column, constant(0))
+    """out += factors matrix[rows]."""
     in_fours = len(rows) // 4 * 4
     for i in range(0, in_fours, 4):
         r0, r1, r2, r3 = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]

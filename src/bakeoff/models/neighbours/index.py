@@ -15,9 +15,9 @@ BATCH = 32  # queries searched at once
 LEAF_SIZE = 192
 PROBES = 16  # queries on which `search: auto` tries the tree
 # It is tried only on so few columns, and with so many points and queries to repay its building.
-TREE_COLUMNS, TREE_POINTS, TREE_QUERIES = 32, 1024, 64
+TREE_COLUMNS, TREE_POINTS, TREE_QUERIES = 32, 1024, 400
 # The tree pays if it measures a smaller share of the points than this.
-SHARE_TO_BEAT_SCAN, SHARE_TO_BEAT_SIEVE = 0.5, 0.12
+SHARE_TO_BEAT_SCAN, SHARE_TO_BEAT_SIEVE = 0.5, 0.18
 SIEVE_WIDTH = 5  # the sieve needs one-hot rows, and pays if they are at most this many times longer
 
 Search = Callable[[slice], object]  # fills the candidates for these queries

@@ -12,6 +12,7 @@ import numpy as np
 from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
 from bakeoff.models.compiled.lanes import (
     LANES,
+    Lanes,
     aligned_empty,
     first_lane,
     load,
@@ -19,7 +20,6 @@ from bakeoff.models.compiled.lanes import (
     padded,
     pair_products,
     repeat,
-    store,
     true_lanes,
 )
 from bakeoff.models.compiled.vectors import f32, f64, i32
@@ -45,7 +45,6 @@ class Tile(NamedTuple):
 
     pairs: np.ndarray  # (coordinates / 2, QUERIES)
     bars: np.ndarray  # (QUERIES,) the least closeness a.b - |b|^2 / 2 of a point within reach
-    closeness: np.ndarray  # (POINTS, QUERIES)
     steps_per_unit: float
     n_numbers: int
 
@@ -58,7 +57,6 @@ class Sieve:
         self.tile = Tile(
             aligned_empty((self.points.pairs.shape[1], QUERIES), i32),
             aligned_empty((QUERIES,), i32),
-            aligned_empty((POINTS, QUERIES), i32),
             scale,
             points.encoder.n_numbers,
         )
@@ -99,19 +97,19 @@ def sift(points: Grid, queries: Grid, start: int, stop: int, tile: Tile, found: 
             for pair in range(len(tile.pairs)):
                 tile.pairs[pair, lane] = queries.pairs[first + lane, pair]
         for block in range(0, len(points.pairs), POINTS):
-            if not _any_may_be_within_reach(points, block, tile):
-                continue
-            for point in range(block, min(block + POINTS, len(points.packed))):
-                lanes = _passing(tile, point - block)
-                while lanes:
-                    lane = first_lane(lanes)
-                    lanes &= lanes - 1
-                    row, query = first + lane, first + lane - start
-                    a, b = queries.packed[row], points.packed[point]
-                    distance = squared_distance(a, b, tile.n_numbers)
-                    if distance <= found.reach[query]:
-                        admit(found, query, point, distance)
-                        tile.bars[lane] = _bar(tile, queries.halves[row], found.reach[query])
+            passed = _compare(points, block, tile)
+            while passed:
+                place = first_lane(passed)
+                passed &= passed - 1
+                point, lane = block + place // QUERIES, place % QUERIES
+                if point >= len(points.packed):
+                    break
+                row, query = first + lane, first + lane - start
+                a, b = queries.packed[row], points.packed[point]
+                distance = squared_distance(a, b, tile.n_numbers)
+                if distance <= found.reach[query]:
+                    admit(found, query, point, distance)
+                    tile.bars[lane] = _bar(tile, queries.halves[row], found.reach[query])
 
 
 @inner_kernel
@@ -123,15 +121,13 @@ def _bar(tile: Tile, half: int, reach: float) -> int:
 
 
 @inner_kernel
-def _passing(tile: Tile, point: int) -> int:
-    low = true_lanes(load(tile.closeness, (point, 0)) >= load(tile.bars, 0))
-    high = true_lanes(load(tile.closeness, (point, LANES)) >= load(tile.bars, LANES))
-    return low | high << LANES
+def _passing(low: Lanes, high: Lanes, bars: np.ndarray) -> int:
+    return true_lanes(low >= load(bars, 0)) | true_lanes(high >= load(bars, LANES)) << LANES
 
 
 @inner_kernel
-def _any_may_be_within_reach(points: Grid, first: int, tile: Tile) -> bool:
-    """Compares four points a to d with sixteen queries. If any passes, fills `tile.closeness`."""
+def _compare(points: Grid, first: int, tile: Tile) -> int:
+    """Four points a to d with sixteen queries. Gives one bit for each pair that may be in reach."""
     a_low = a_high = 0 - repeat(points.halves, first)
     b_low = b_high = 0 - repeat(points.halves, first + 1)
     c_low = c_high = 0 - repeat(points.halves, first + 2)
@@ -148,14 +144,8 @@ def _any_may_be_within_reach(points: Grid, first: int, tile: Tile) -> bool:
         d_low, d_high = d_low + pair_products(d, low), d_high + pair_products(d, high)
     low = maximum(maximum(a_low, b_low), maximum(c_low, d_low))
     high = maximum(maximum(a_high, b_high), maximum(c_high, d_high))
-    if not true_lanes(low >= load(tile.bars, 0)) | true_lanes(high >= load(tile.bars, LANES)):
-        return False
-    store(tile.closeness, (0, 0), a_low)
-    store(tile.closeness, (0, LANES), a_high)
-    store(tile.closeness, (1, 0), b_low)
-    store(tile.closeness, (1, LANES), b_high)
-    store(tile.closeness, (2, 0), c_low)
-    store(tile.closeness, (2, LANES), c_high)
-    store(tile.closeness, (3, 0), d_low)
-    store(tile.closeness, (3, LANES), d_high)
-    return True
+    if not _passing(low, high, tile.bars):
+        return 0
+    passed = _passing(a_low, a_high, tile.bars) | _passing(b_low, b_high, tile.bars) << QUERIES
+    passed |= _passing(c_low, c_high, tile.bars) << 2 * QUERIES
+    return passed | _passing(d_low, d_high, tile.bars) << 3 * QUERIES

@@ -10,13 +10,16 @@ import numpy as np
 
 from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
 from bakeoff.models.compiled.lanes import aligned_zeros, padded
-from bakeoff.models.compiled.products import combine_rows, dot_rows
+from bakeoff.models.compiled.products import add_combination, dot_rows
 from bakeoff.models.compiled.vectors import f32, multiply
 
 LEAST_SAMPLE, SAMPLE_PER_COORDINATE = 2000, 50  # so many rows steer as well as all
-NARROW = 64  # up to this many coordinates, H costs no more than conjugate gradients would
+NARROW = 64  # up to this many coordinates, an exact direction costs no more than a rough one
 OVERLAP = 1.5  # separable classes have at most one support vector for each coordinate
 TRUNCATION = 0.5
+# With correlated columns, a few large gains and a lull come first. These two sit the lull out.
+LEAST_ITERATIONS, RESIDUAL_LEFT = 10, 0.1
+CHUNK = 16  # rows that stay in the cache between their two uses
 
 
 class System(NamedTuple):
@@ -30,7 +33,7 @@ class System(NamedTuple):
     search: np.ndarray
     product: np.ndarray
     diagonal: np.ndarray
-    along: np.ndarray  # (sample,)
+    along: np.ndarray  # (CHUNK,)
 
 
 def empty_system(n_rows: int, size: int) -> System:
@@ -38,7 +41,7 @@ def empty_system(n_rows: int, size: int) -> System:
     gradient, direction = np.zeros((2, size))
     residual, search, product, diagonal = aligned_zeros((4, padded(size)))
     bent, hessian = np.empty((sample, size)), np.empty((size, size))
-    along = np.empty(sample, f32)
+    along = np.empty(CHUNK, f32)
     return System(gradient, direction, bent, hessian, residual, search, product, diagonal, along)
 
 
@@ -54,7 +57,7 @@ def newton_direction(
     """Conjugate gradients suit a wide table whose classes overlap. Where few rows pull on w,
     the classes are nearly separable, and only an exact direction finds the widest margin.
     """
-    stride = max(len(rows) - 1, 0) // len(system.along) + 1
+    stride = max(len(rows) - 1, 0) // len(system.bent) + 1
     n_sampled = (len(rows) + stride - 1) // stride
     for place in range(n_sampled):
         rows[place] = rows[place * stride]
@@ -119,6 +122,7 @@ def conjugate_gradients(
         residual[j] = -system.gradient[j]
         search[j] = residual[j] / diagonal[j]
     square = _dot(residual, search, size)
+    enough = RESIDUAL_LEFT * square
     total_gain = 0.0
     for iteration in range(1, size):
         if square <= 0:
@@ -131,7 +135,8 @@ def conjugate_gradients(
             d[j] += length * search[j]
             residual[j] -= length * product[j]
             next_square += residual[j] * (residual[j] / diagonal[j])
-        if iteration * length * square < TRUNCATION * total_gain:
+        is_slow = iteration * length * square < TRUNCATION * total_gain
+        if is_slow and iteration >= LEAST_ITERATIONS and next_square < enough:
             break
         for j in range(size):
             search[j] = residual[j] / diagonal[j] + next_square / square * search[j]
@@ -143,12 +148,14 @@ def _times_hessian(
     system: System, z: np.ndarray, weights: np.ndarray, rows: np.ndarray, sigma: float
 ) -> None:
     """product = H search."""
-    dot_rows(z, rows, system.search, system.along)
-    for place in range(len(rows)):
-        system.along[place] *= f32(sigma) * weights[rows[place]]
-    combine_rows(z, rows, system.along, system.product)
     for j in range(len(system.product)):
-        system.product[j] += system.search[j]
+        system.product[j] = system.search[j]
+    for start in range(0, len(rows), CHUNK):
+        chunk = rows[start : start + CHUNK]
+        dot_rows(z, chunk, system.search, system.along)
+        for place in range(len(chunk)):
+            system.along[place] *= f32(sigma) * weights[chunk[place]]
+        add_combination(z, chunk, system.along, system.product)
 
 
 @vector_kernel

@@ -13,7 +13,7 @@ import numpy as np
 
 from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
 from bakeoff.models.compiled.lanes import aligned_empty, aligned_zeros, padded
-from bakeoff.models.compiled.products import combine_rows, dot, dot_rows
+from bakeoff.models.compiled.products import add_combination, dot, dot_rows
 from bakeoff.models.compiled.vectors import f32, f64
 from bakeoff.models.svm.newton import System, empty_system, newton_direction
 
@@ -114,7 +114,9 @@ def update_alphas(problem: Problem, work: Workspace, C: float, sigma: float) -> 
         amount = amounts[row]
         picked[count], amounts[count] = row, amount
         count += np.uint64(amount != 0)
-    combine_rows(problem.z, picked[:count], amounts, work.vector)
+    for j in range(len(work.vector)):
+        work.vector[j] = 0
+    add_combination(problem.z, picked[:count], amounts, work.vector)
     for j in range(len(problem.pull)):
         problem.pull[j] += work.vector[j]
 
