@@ -18,6 +18,7 @@ EXCEPTIONS = {
     },
     "logistic": {SAME_AS_COPIES: ROUNDING, IN_ANY_BATCH: ROUNDING},
     "forest": {SAME_AS_COPIES: "its bags split copies of a row"},
+    "id3": {SAME_AS_COPIES: "the check reorders the rows, and a tie goes to the first class seen"},
     "boosting": {SAME_AS_COPIES: "its inner folds and its samples of rows split copies"},
     "blend": {SAME_AS_COPIES: "the folds that choose its weights split copies"},
 }
