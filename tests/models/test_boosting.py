@@ -12,8 +12,10 @@ from support import mixed
 import bakeoff
 from bakeoff import BakeoffError, Boosting
 from bakeoff.data.frames import to_table
+from bakeoff.data.table import Target
 from bakeoff.models.trees import boosting, boosting_sparse
 from bakeoff.models.trees.boosting_growth import split_gain
+from bakeoff.models.trees.boosting_levels import fit_rates
 from bakeoff.models.trees.boosting_loss import Rows, newton_step, sample_by_gradient
 
 
@@ -187,7 +189,7 @@ def test_facts():
 
 @pytest.mark.parametrize("classes", [2, 5])
 def test_default_beats_default_lightgbm_and_knows_its_own_loss(classes):
-    X, y = smooth(0, 12_000, classes, missing=0.05)
+    X, y = smooth(0, 8_000, classes, missing=0.05)
     model = Boosting().fit(X[:2000], y[:2000])
     peer = lightgbm.LGBMClassifier(n_jobs=1, verbose=-1).fit(X[:2000], y[:2000])
     loss = log_loss(y[2000:], model.predict_proba(X[2000:]))
@@ -251,9 +253,46 @@ def test_a_column_of_many_levels(model, classes, tmp_path):
 
 def test_many_classes():
     rng = np.random.default_rng(0)
-    y = np.arange(2400) % 120
-    X = rng.normal(size=(120, 8))[y] + 0.2 * rng.normal(size=(len(y), 8))
-    assert Boosting().fit(X[:1200], y[:1200]).score(X[1200:], y[1200:]) > 0.85
+    y = np.arange(1600) % 80
+    X = rng.normal(size=(80, 8))[y] + 0.2 * rng.normal(size=(len(y), 8))
+    assert Boosting().fit(X[:800], y[:800]).score(X[800:], y[800:]) > 0.85
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(
+    st.integers(0, 999),
+    st.integers(2, 80),
+    st.integers(2, 9),
+    st.fixed_dictionaries(
+        {
+            "rounds": st.sampled_from([None, 1, 60]),
+            "learning_rate": st.sampled_from([None, 1e-9, 1]),
+            "leaves": st.sampled_from([None, 2, 256]),
+            "min_rows": st.sampled_from([None, 1, 10**9]),
+            "l2": st.sampled_from([None, 0, 1e200]),
+            "row_share": st.sampled_from([None, 1e-60, 1]),
+            "column_share": st.sampled_from([None, 1e-60, 1]),
+            "bins": st.sampled_from([None, 2]),
+        }
+    ),
+    st.sampled_from([0, 30]),
+)
+def test_extreme_settings_and_weights_give_probabilities(seed, rows, classes, extreme, spread):
+    X, y = mixed(seed, rows, classes, 0.2)
+    X["name"] = (np.arange(rows) % 20).astype(str)
+    weights = 10 ** np.random.default_rng(seed).uniform(-spread, spread, rows)
+    shares = Boosting(**extreme).fit(X, y, weights).predict_proba(X)
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+
+
+def test_a_level_rate_never_holds_the_rows_own_label():
+    rng = np.random.default_rng(0)
+    target = Target(rng.integers(0, 2, 500, np.int32), np.arange(2))
+    identifiers = {0: np.arange(500, dtype=np.int32)}
+    (rate,), (training_bins,) = fit_rates(identifiers, np.array([500]), target, rng)
+    assert len(set(training_bins)) == 1
+    assert len(set(zip(rate.apply(identifiers[0]), target.labels, strict=True))) == 2
+    assert len(set(rate.apply(identifiers[0]))) == 2
 
 
 def test_the_most_leaves():

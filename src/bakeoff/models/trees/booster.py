@@ -91,14 +91,15 @@ class Booster:
         self.n_rounds = 0
         self.trees: list[Tree] = []
         self.first_scores = first_scores(training.class_weights())
-        self.sides = np.arange(len(self.first_scores), dtype=np.int32) % 2
-        self.side_p = np.empty(n_training, np.float32)
-        self.row_sides = np.empty(n_training, np.int32)
         self.scores = np.repeat(self.first_scores[:, None], binned.cells.shape[1], axis=1)
-        self.p = np.empty_like(self.scores)
+        self.p = np.empty_like(self.scores)  # both are (scores, training rows and then test rows)
         self.softmax_parts = tuple(np.empty((2, self.scores.shape[1]), np.float32))
         self._update_probabilities()
 
+        # Arrays that every round reuses
+        self.sides = np.arange(len(self.scores), dtype=np.int32) % 2  # of each class
+        self.side_p = np.empty(n_training, np.float32)
+        self.row_sides = np.empty(n_training, np.int32)
         self.lots = rng.random(n_training + SPARE_LOTS, np.float32)
         self.all_rows = np.arange(n_training, dtype=np.uint32)
         self.sampled_rows = np.empty_like(self.all_rows)
@@ -176,9 +177,8 @@ class Booster:
         layout = self.grower.layout
         if len(layout.columns) < len(self.columns):
             self.rng.shuffle(self.columns)  # the layout's columns are the first of these
-        lay_out(
-            layout.columns, self.grower.binned.sparse.usual_bins, self.n_candidates, layout.starts
-        )
+        usual_bins = self.grower.binned.sparse.usual_bins
+        lay_out(layout.columns, usual_bins, self.n_candidates, layout.starts)
 
     def _update_probabilities(self) -> None:
         if len(self.scores) == 1:
