@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bakeoff.models.compiled.argmax import consider, end_tile, position_of_largest, start_search
@@ -79,13 +79,14 @@ def test_argmax_finds_a_largest_value(seed, tiles, distinct):
     assert values[_argmax(values, np.empty_like(values))] == values.max()
 
 
-@given(SEEDS, st.integers(1, 19), st.integers(0, 9), st.integers(1, 5))
+@given(SEEDS, st.integers(1, 19), st.integers(0, 9), st.sampled_from([1, 2, 3, 5, 33]))
+@example(0, 5, 9, 33)
 def test_products(seed, rows, depth, lanes):
     rng = np.random.default_rng(seed)
-    a, b = rng.random((rows, depth), f32), rng.random((depth, lanes * LANES), f32)
+    a, b = rng.random((rows, depth + 1), f32), rng.random((depth, lanes * LANES), f32)
     out = np.full((rows + 1, lanes * LANES), np.nan, f32)
     matrix_product(a, b, out[:rows])
-    np.testing.assert_allclose(out[:rows], a @ b, rtol=1e-5)
+    np.testing.assert_allclose(out[:rows], a[:, :depth] @ b, rtol=1e-5)
     assert np.isnan(out[rows]).all()
 
     picked, dots = rng.integers(rows, size=depth, dtype=np.int32), np.empty(depth, f32)

@@ -6,20 +6,34 @@ the last row, it computes that row again.
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import inner_kernel, vector_kernel
+from bakeoff.models.compiled.jit import Options, inner_kernel, kernel_with, vector_kernel
 from bakeoff.models.compiled.lanes import LANES, constant, load, repeat, store, sum_of
+
+BLAS_WIDTH = 256  # a product this wide outgrows the cache, and BLAS copes with that better
 
 
 @vector_kernel
 def matrix_product(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
     """out = a b. `a` may have any layout, and more rows or columns than are needed."""
     n_rows, width = out.shape
+    if width >= BLAS_WIDTH and len(b) >= LANES:
+        _by_blas(a, b, out)
+        return
     for row in range(0, n_rows, 4):
         for column in range(0, width - LANES, 2 * LANES):
             _four_by_sixteen(a, b, out, row, column)
     if width % (2 * LANES):
         for row in range(0, n_rows, 8):
             _eight_by_eight(a, b, out, row, width - LANES)
+
+
+@kernel_with(Options(allocates=True))
+def _by_blas(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
+    unpadded = np.empty((len(out), len(b)), np.float32)
+    for row in range(len(out)):
+        for k in range(len(b)):
+            unpadded[row, k] = a[row, k]
+    np.dot(unpadded, b, out)
 
 
 @inner_kernel
@@ -112,8 +126,12 @@ def transpose(matrix: np.ndarray, out: np.ndarray) -> None:
     """Leaves out the padding of `matrix`, and pads with 0."""
     for column in range(len(out)):
         store(out, (column, out.shape[1] - LANES), constant(0))
-        for row in range(len(matrix)):
-            out[column, row] = matrix[row, column]
+    for first in range(0, len(matrix), LANES):  # a few rows at a time stay in the cache
+        rows = matrix[first : first + LANES]
+        for column in range(len(out)):
+            target = out[column, first:]
+            for row in range(len(rows)):
+                target[row] = rows[row, column]
 
 
 @inner_kernel
