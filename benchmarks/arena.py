@@ -27,7 +27,8 @@ CHOSEN_ON = {
     "wild/Telco-Customer-Churn.csv": None,
     "wild/winequality-red.csv": None,
 }
-# These were kept back. Tables that leave CatBoost no error to speak of are in neither list.
+# These were kept back. Tables that leave CatBoost no error to speak of are in neither list;
+# nor is soybean, on which it had not finished after ten minutes.
 KEPT_BACK = {
     "arena/banana.csv": None,
     "arena/health_insurance.csv": None,
@@ -39,7 +40,6 @@ KEPT_BACK = {
     "classic/crx.data": None,
     "classic/diabetes.arff": None,
     "classic/pendigits.arff": None,
-    "classic/soybean.arff": None,
     "wild/bank.csv": None,
     "wild/titanic.csv": "Survived",
 }
