@@ -16,6 +16,8 @@ from bakeoff.pipeline.job import Job
 from bakeoff.receipts import read_receipt, receipt_path
 
 MOST_NAMED = 3  # of the running jobs
+# A job's first fit is slower by about this much, which must not be counted for every fold.
+FIRST_CALL_SECONDS, LEAST_FITTING_SHARE = 0.05, 0.25
 LINES = 10  # of progress in a run that has no terminal
 
 
@@ -53,7 +55,7 @@ class Forecast:
         for name, took in self.took.items():
             if (job := self.jobs[name]).task.fits_a_model:
                 for kind in _kinds(name):
-                    seconds[kind] += took
+                    seconds[kind] += max(took - FIRST_CALL_SECONDS, took * LEAST_FITTING_SHARE)
                     work[kind] += self._work(job)
         if not work:
             return None
