@@ -28,13 +28,17 @@ EPOCHS = 20
 
 
 class OneKindOfForest:
-    """The peers' forest: the best thresholds of the square root of the columns."""
+    """The peers' forest: the best thresholds of the square root of the columns, and as many
+    distinct rows as a bootstrap sample has.
+    """
 
     def __init__(self, **settings):
         self.settings = settings
 
     def fit(self, X, y):
-        return bakeoff.Forest(columns=int(X.shape[1] ** 0.5), **self.settings).fit(X, y)
+        return bakeoff.Forest(
+            columns=int(X.shape[1] ** 0.5), max_rows=int(0.632 * len(X)), **self.settings
+        ).fit(X, y)
 
 
 OURS = {
@@ -48,7 +52,7 @@ OURS = {
     "perceptron": lambda: bakeoff.Perceptron(epochs=EPOCHS),
     "knn": lambda: bakeoff.KNN(k=5),
     "logistic": lambda: bakeoff.Logistic(C=1),
-    "forest": lambda: OneKindOfForest(trees=100, thresholds="best", min_rows=1, max_rows=10**6),
+    "forest": lambda: OneKindOfForest(trees=100, thresholds="best", min_rows=1),
     "boosting": lambda: bakeoff.Boosting(rounds=100),
 }
 CLASSROOM = ["majority", *(name for name in OURS if name not in ("logistic", "forest", "boosting"))]

@@ -78,4 +78,4 @@ def own_pick(X, y, new, new_y):
         printed = timed(BIN / "bakeoff", "predict", "results", "new.csv", cwd=folder)[1]
         verdict = json.loads(Path(folder, "results/summary.json").read_text())["datasets"]["t"]
     shares = pd.read_csv(io.BytesIO(printed))[[f"p({label})" for label in range(y.max() + 1)]]
-    return verdict["best"] or "none", arena.error(new_y, shares.to_numpy())
+    return verdict["favourite"], arena.error(new_y, shares.to_numpy())

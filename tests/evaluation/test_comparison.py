@@ -45,6 +45,19 @@ def test_log_loss_settles_a_close_call_only_and_only_if_no_metric_was_named():
     assert comparison_of(scores, GUESSED, log_losses=losses, reason="chosen").best.name == "knn"
 
 
+@pytest.mark.parametrize(("blend_s_loss", "winner"), [(0.301, "blend"), (0.4, "knn")])
+def test_a_blend_wins_a_close_call_unless_its_probabilities_are_surely_worse(blend_s_loss, winner):
+    scores = {"knn": around(0.903, 0), "blend": around(0.9, 1)}
+    losses = {"knn": around(0.3, 2), "blend": around(blend_s_loss, 3)}
+    assert comparison_of(scores, GUESSED, log_losses=losses).best.name == winner
+
+
+def test_without_a_winner_the_favourite_is_still_no_baseline():
+    scores = {"majority": GUESSED, "knn": around(0.499, 0), "blend": around(0.498, 1)}
+    comparison = comparison_of(scores, GUESSED)
+    assert (comparison.best, comparison.favourite.name) == (None, "blend")
+
+
 def test_a_blend_far_ahead_leaves_the_simplest_to_the_singles():
     scores = {"blend": around(0.95, 0), "svm": around(0.8, 1), "logistic": around(0.795, 2)}
     comparison = comparison_of(scores, GUESSED)

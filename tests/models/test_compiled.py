@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bakeoff.models.compiled.jit import kernel, vector_kernel
-from bakeoff.models.compiled.vectors import bits_of, exp, f32, ordinal
+from bakeoff.models.compiled.vectors import exp, f32
 
 PARTS = """
 from typing import NamedTuple
@@ -101,10 +101,3 @@ def test_an_exact_kernel_stays_exact_under_a_vector_kernel():
 def test_exp(function):
     x = np.linspace(-60, 80, 999, dtype=f32)
     np.testing.assert_allclose([function(value) for value in x], np.exp(x, dtype=float), rtol=5e-7)
-
-
-def test_integer_keys_keep_the_order_of_floats():
-    x = np.sort(np.random.default_rng(0).standard_cauchy(200).astype(f32))
-    keys = [ordinal(value) for value in x]
-    assert (np.diff(keys) > 0).all()
-    assert (np.diff([bits_of(value) for value in x[x > 0]]) > 0).all()

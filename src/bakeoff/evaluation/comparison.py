@@ -10,6 +10,7 @@ import numpy as np
 from bakeoff.evaluation import metrics
 from bakeoff.evaluation.outcome import Score, Success
 from bakeoff.evaluation.protocol import Protocol
+from bakeoff.evaluation.request import Metric
 from bakeoff.evaluation.statistics import LEVEL, holm
 from bakeoff.models.registry import Entry, entry_of
 
@@ -93,7 +94,7 @@ class Comparison:
 
     @cached_property
     def best(self) -> Entrant | None:
-        return self._pick(self._contenders) if self.beats_guessing else None
+        return self.favourite if self.beats_guessing else None
 
     @property
     def leader(self) -> Entrant:
@@ -109,24 +110,34 @@ class Comparison:
 
     @property
     def outscored_by(self) -> Entrant | None:
-        """The model with the highest score, where log loss gave a close call to another."""
+        """The model with the highest score, where a close call went to another."""
         top = self.by_score[0]
         return top if self.best and self.merit(top) > self.merit(self.best) else None
 
+    @cached_property
+    def favourite(self) -> Entrant | None:
+        """The model to use: the winner or, if nothing beats guessing, the one that would be."""
+        return self._pick(self._contenders) if self._contenders else None
+
     def _pick(self, by_score: list[Entrant]) -> Entrant:
-        """The highest score wins where the study names its metric. Otherwise log loss settles a
-        close call: the order of close counts of mistakes is mostly luck, and log loss far less so.
+        """The highest score wins where the study names its metric. Otherwise the order of close
+        scores is taken for luck. A blend then wins, since it does not bet on one model, unless
+        another gives surely better probabilities; and without one, the least log loss.
         """
         top = by_score[0]
         if self.protocol.metric_reason == "chosen":
             return top
-        close = [
-            entrant
-            for entrant in by_score
-            if self._p_value(self.score(entrant).by_fold, self.score(top).by_fold) >= LEVEL
-            and (entrant is top or self.merit(entrant) > self._signed(self.baseline))
-        ]
-        return min(close, key=lambda entrant: round(entrant.outcome.cv.log_loss.mean, TIE_DIGITS))
+        close = [e for e in by_score if self._is_close(e, top, self.protocol.metric)]
+        if self.beats_guessing:
+            close = [e for e in close if self.merit(e) > self._signed(self.baseline)] or [top]
+        surest = min(close, key=lambda e: round(e.outcome.cv.log_loss.mean, TIE_DIGITS))
+        blends = [e for e in close if e.about.combines_others]
+        return next((e for e in blends if self._is_close(e, surest, "log_loss")), surest)
+
+    def _is_close(self, entrant: Entrant, other: Entrant, metric: Metric) -> bool:
+        """By one test alone, which is stricter than `is_behind`."""
+        own, theirs = (e.outcome.cv.score(metric).by_fold for e in (entrant, other))
+        return self.protocol.design.p_value(metric, own, theirs) >= LEVEL
 
     @cached_property
     def simplest(self) -> Entrant | None:

@@ -29,6 +29,7 @@ class DataSetSummary(BaseModel):
     best: str | None
     best_single: str | None = None
     simplest: str | None = None
+    favourite: str | None = None
     tied: list[str]
     suspected_leaks: list[str | None]
     failed: dict[str, Failure]
@@ -80,6 +81,7 @@ def _summary_of_one(results: Results) -> DataSetSummary:
         best=_name(best),
         best_single=_name(comparison.best_single),
         simplest=_name(comparison.simplest),
+        favourite=_name(comparison.favourite),
         tied=[entrant.name for entrant in comparison.tied],
         suspected_leaks=[finding.column for finding in results.leaks],
         failed=results.failed,

@@ -98,12 +98,13 @@ def _leader(results: Results, best: Entrant) -> Statement:
 def _close_call(results: Results, best: Entrant) -> Statement | None:
     if (top := results.comparison.outscored_by) is None:
         return None
-    own, theirs = (wording.score(e.outcome.cv.log_loss.mean, "log_loss") for e in (best, top))
-    return Statement(
-        "A close call:",
-        f"{top.name} is {_standing(results, top, best)}, which chance could explain; "
-        f"{best.name} wins on its better probabilities (log loss {own} against {theirs}).",
-    )
+    if best.about.combines_others:
+        reason = "does not bet on one model, and so is the safer choice"
+    else:
+        own, theirs = (wording.score(e.outcome.cv.log_loss.mean, "log_loss") for e in (best, top))
+        reason = f"wins on its better probabilities (log loss {own} against {theirs})"
+    lead = f"{top.name} is {_standing(results, top, best)}, which chance could explain"
+    return Statement("A close call:", f"{lead}; {best.name} {reason}.")
 
 
 def _rivals(results: Results, best: Entrant) -> Statement | None:

@@ -94,13 +94,10 @@ def _choose_model(
     verdict = datasets[dataset]
     known = [entry["algorithm"] for entry in verdict["ranking"]] + list(verdict["failed"])
     if algorithm is None:
-        algorithm = verdict["best"] or known[0]
+        algorithm = verdict["best"] or verdict.get("favourite") or known[0]
         if verdict["best"] is None:
-            notes.append(
-                Finding(
-                    "no_winner", f"Nothing beat guessing; using {algorithm}, which ranked first."
-                )
-            )
+            message = f"Nothing beat guessing; using {algorithm}, the likeliest to be of use."
+            notes.append(Finding("no_winner", message))
     if algorithm not in known:
         raise BakeoffError(f"The study has no algorithm {algorithm!r}; {suggest(algorithm, known)}")
     return results / verdict["folder"] / algorithm / "model.npz", notes

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bakeoff.models.compiled.jit import Options, kernel_with, vector_kernel
+from bakeoff.models.compiled.jit import Options, kernel_with
 
 # Typed as Any because, inside a kernel, NumPy's scalars and Python's numbers are the same.
 f32: Any = np.float32
@@ -31,16 +31,3 @@ def exp(x: float) -> float:
 def multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
     """out = a b, by BLAS."""
     np.dot(a, b, out)
-
-
-@vector_kernel
-def ordinal(x: float) -> int:
-    """An int32 that sorts as x does. Numba vectorises a running maximum only on integers."""
-    bits = f32(x).view(i32)
-    return i32(bits ^ (bits >> 31 & 0x7FFFFFFF))
-
-
-@vector_kernel
-def bits_of(x: float) -> int:
-    """A cheaper `ordinal`, which keeps the order of positive numbers and puts all others below."""
-    return f32(x).view(i32)
