@@ -46,8 +46,8 @@ def run(options):
     """A peer that is stopped for want of patience gives a lower bound of the ratio."""
     warnings.simplefilter("ignore")
     for warm_up in (tables.split("car"), tables.split("spambase")):
-        for make in peers.OURS.values():
-            make().fit(*warm_up[:2]).predict(warm_up[2])
+        for algorithm in options.algorithms:
+            peers.OURS[algorithm]().fit(*warm_up[:2]).predict(warm_up[2])
     print(
         "| Table | Algorithm | bakeoff | Accuracy | Fastest "
         "peer | Its time | Its accuracy | Ratio |"
@@ -56,9 +56,11 @@ def run(options):
     ratios = []
     for name in options.tables:
         data = tables.split(name)
-        for algorithm, make in peers.OURS.items():
+        for algorithm in options.algorithms:
+            make = peers.OURS[algorithm]
             if name == "1m" and algorithm in NOT_ON_A_MILLION:
                 continue
+            best_time(make(), *(part[:3000] for part in data))  # other kernels may have to load
             ours, rivals = best_time(make(), *data), peers.peers(algorithm, data[0])
             if name == "1m" and algorithm == "svm_linear":
                 rivals = {"LinearSVC": rivals["LinearSVC"]}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import time
 import warnings
 from pathlib import Path
@@ -74,7 +75,7 @@ def own_pick(X, y, new, new_y):
     with TemporaryDirectory() as folder:
         X.assign(label=y).to_csv(f"{folder}/t.csv", index=False)
         new.to_csv(f"{folder}/new.csv", index=False)
-        timed(BIN / "bakeoff", "run", "t.csv", cwd=folder)
+        timed(BIN / "bakeoff", "run", "t.csv", "--cores", len(os.sched_getaffinity(0)), cwd=folder)
         printed = timed(BIN / "bakeoff", "predict", "results", "new.csv", cwd=folder)[1]
         verdict = json.loads(Path(folder, "results/summary.json").read_text())["datasets"]["t"]
     shares = pd.read_csv(io.BytesIO(printed))[[f"p({label})" for label in range(y.max() + 1)]]

@@ -15,6 +15,7 @@ for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 def main():
     import models
+    import peers
     import quality
     import studies
     import tables
@@ -30,6 +31,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default=",".join(parts))
     parser.add_argument("--tables", type=lambda text: text.split(","), default=tables.NAMES)
+    parser.add_argument("--algorithms", type=lambda text: text.split(","), default=peers.OURS)
     parser.add_argument("--patience", type=float, default=60, help="seconds for a model's peer")
     parser.add_argument("--keep", help="a folder that keeps the rivals' results for quality")
     parser.add_argument("--against", help="another checkout, set up by its ./run, for commands")
