@@ -64,43 +64,41 @@ def against_scikit_learn(options):
 
 
 def commands(options):
-    ours = time_commands(tables.ROOT)
-    theirs = time_commands(Path(options.against).resolve()) if options.against else {}
+    """Two checkouts take turns at each command, so that a slow spell of the machine hits both."""
+    roots = [tables.ROOT, *([Path(options.against).resolve()] if options.against else [])]
     print("| Command | Time | The other checkout | Ratio |\n| --- | ---: | ---: | ---: |")
-    for what, seconds in ours.items():
-        other = f"{theirs[what]:.1f} s | {theirs[what] / seconds:.1f}" if theirs else " | "
-        print(f"| {what} | {seconds:.1f} s | {other} |")
+    for (what, ours), *others in zip(*map(time_commands, roots), strict=True):
+        other = f"{others[0][1]:.1f} s | {others[0][1] / ours:.1f}" if others else " | "
+        print(f"| {what} | {ours:.1f} s | {other} |", flush=True)
 
 
 def time_commands(root):
+    """With the kernels that the checkout has compiled, so run it once before."""
     bakeoff = BIN / "bakeoff" if root == tables.ROOT else root / ".venv/bin/bakeoff"
     iris, adult = (tables.path_of("adult").with_name(f"{name}.data") for name in ("iris", "adult"))
     ten = default_study() | {"algorithms": dict.fromkeys(peers.CLASSROOM)}
     changed = ten | {"algorithms": ten["algorithms"] | {"naive_bayes": {"alpha": 2}}}
-    times = {}
+    only_ten = "--algorithms", ",".join(peers.CLASSROOM)
     with TemporaryDirectory() as scratch:
-        cache = {"NUMBA_CACHE_DIR": f"{scratch}/cache"}
 
-        def study(name, content=None):
+        def study(name, content=None, **environment):
             Path(scratch, name).mkdir(exist_ok=True)
-            return snakemake(Path(scratch, name), content, root, **cache)
+            return snakemake(Path(scratch, name), content, root, **environment)
 
         def command(*arguments):
-            return timed(bakeoff, *arguments, cwd=scratch, **cache)[0]
+            return timed(bakeoff, *arguments, cwd=scratch)[0]
 
-        times["The default study, first run ever"] = study("cold")
-        times["The default study"] = study("warm")
-        times["The same again, with nothing to do"] = study("warm")
-        times["The default study, ten classroom algorithms"] = study("ten", ten)
-        times["The same after changing one setting"] = study("ten", changed)
-        command("run", iris, "--out", "compiled", "--repeats", 1)
-        only_ten = "--algorithms", ",".join(peers.CLASSROOM)
-        times["`bakeoff run` on iris, those ten"] = command("run", iris, "--out", "few", *only_ten)
+        command("run", iris, "--out", "warm-up", "--repeats", 1)
+        yield "The default study", study("default")
+        yield "The same again, with nothing to do", study("default")
+        yield "The default study, ten classroom algorithms", study("ten", ten)
+        yield "The same after changing one setting", study("ten", changed)
+        yield "`bakeoff run` on iris, those ten", command("run", iris, "--out", "few", *only_ten)
         for name, file in (("iris", iris), ("adult", adult)):
-            times[f"`bakeoff inspect` on {name}"] = command("inspect", file)
-            times[f"`bakeoff run` on {name}"] = command("run", file, "--out", name)
-            times[f"`bakeoff predict` on {name}"] = command("predict", name, file)
-    return times
+            yield f"`bakeoff inspect` on {name}", command("inspect", file)
+            yield f"`bakeoff run` on {name}", command("run", file, "--out", name)
+            yield f"`bakeoff predict` on {name}", command("predict", name, file)
+        yield "The default study, first run ever", study("cold", NUMBA_CACHE_DIR=f"{scratch}/cache")
 
 
 def write_generated(folder, *names):

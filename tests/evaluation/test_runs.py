@@ -16,7 +16,7 @@ def mean_score(name, data, metric, **asked):
     ("name", "least"), [("svm_rbf", 0.997), ("mlp", 0.995), ("cart", 0.975), ("knn", 0.95)]
 )
 def test_car_scores(name, least):
-    assert mean_score(name, dataset(*car()), "accuracy", folds=10) >= least
+    assert outcomes([name], dataset(*car()), folds=10)[name].cv.accuracy.mean >= least
 
 
 @pytest.mark.parametrize("name", ["naive_bayes", "cart", "svm_rbf", "perceptron"])

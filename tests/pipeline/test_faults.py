@@ -95,6 +95,8 @@ def test_a_run_holds_its_folder_and_takes_its_workers_with_it(project, guests, k
         cwd=project.folder,
         env=os.environ | {"PYTHONPATH": str(guests), "NUMBA_DISABLE_JIT": "1"},
         start_new_session=True,
+        # As in a terminal: a shell's background jobs would pass on that they ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         stderr=subprocess.PIPE,
         text=True,
     ) as process:

@@ -144,6 +144,11 @@ def test_cells_stay_text_and_rounding_claims_neither_all_nor_none():
     assert [wording.percent(p) for p in (0.99996, 1, 0.00004)] == ["99.996%", "100.0%", "0.004%"]
 
 
+def test_odds_ratios_are_printed_without_exponents():
+    printed = [wording.ratio(value) for value in (1e15, 2345.6, 0.5, 1e-9)]
+    assert printed == ["over 10,000", "2,346", "0.5", "under 0.0001"]
+
+
 def test_templates_decide_nothing():
     for template in (ROOT / "src/bakeoff/report/templates").glob("*.j2"):
         text = template.read_text()

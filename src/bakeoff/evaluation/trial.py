@@ -43,10 +43,11 @@ class Trial:
         """Unless the study names a metric, log loss. It heeds how sure each answer was, so it
         tells candidates apart on far fewer rows than a count of mistakes does.
         """
-        is_named = self.protocol.metric_reason == "chosen"
-        return (
-            self.protocol.metric if is_named or not self._example.may_be_calibrated else "log_loss"
-        )
+        model = self._example
+        suits_log_loss = model.tunes_on_log_loss and model.may_be_calibrated
+        if self.protocol.metric_reason == "chosen" or not suits_log_loss:
+            return self.protocol.metric
+        return "log_loss"
 
     def fit(self, table: Table, target: Target) -> Fit:
         """A model that is ready to use. It has seen these rows and no others."""

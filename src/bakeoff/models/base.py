@@ -45,6 +45,7 @@ class Classifier(Configurable, Learned):
 
     gives_probabilities: ClassVar[bool] = True  # else its scores are margins
     tunes_on_a_sample: ClassVar[bool] = True  # of a large table
+    tunes_on_log_loss: ClassVar[bool] = True  # in a study that names no metric
     is_quadratic: ClassVar[bool] = False  # in the rows; such a model learns from a sample of many
     unsaved: ClassVar[tuple[str, ...]] = ("held_out_",)
     swept: ClassVar[str | None] = None  # the setting whose values `_sweep` tries at once

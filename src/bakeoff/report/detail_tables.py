@@ -84,7 +84,7 @@ def odds_ratios(entrant: Entrant) -> Markdown:
             effect["column"],
             effect["change"],
             f"{effect['label']} against {effect['against']}",
-            f"× {effect['ratio']:.3g}",
+            wording.ratio(effect["ratio"]),
         ]
         for effect in entrant.outcome.model["odds_ratios"]
     ]

@@ -16,6 +16,7 @@ METRIC_NAMES = {
     "cost": "expected cost",
 }
 SHARES = ("accuracy", "balanced_accuracy")
+LARGEST_RATIO = 10_000
 
 
 def metric_title(metric: str) -> str:
@@ -31,6 +32,13 @@ def p_value(value: float) -> str:
     if value < 0.001:
         return "p < 0.001"
     return f"p = {value:.3f}" if value < 0.1 else f"p = {value:.2f}"
+
+
+def ratio(value: float) -> str:
+    """Classes that a column parts completely have no ratio worth printing."""
+    if not 1 / LARGEST_RATIO <= value <= LARGEST_RATIO:
+        return f"over {LARGEST_RATIO:,}" if value > 1 else f"under {1 / LARGEST_RATIO:g}"
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def status(code: str) -> str:

@@ -78,6 +78,7 @@ class CART(TreeClassifier):
     max_depth: int | None = setting(None, whole(1) | NONE)
 
     tunes_on_a_sample: ClassVar[bool] = False  # a sample would call for far too much pruning
+    tunes_on_log_loss: ClassVar[bool] = False  # its few pure leaves that err would decide
     swept: ClassVar[str] = "ccp_alpha"
 
     def _build(self, table: Table, target: Target) -> Tree:
