@@ -30,11 +30,6 @@ def fold_splits(target: Target, n_folds: int, rng: np.random.Generator) -> list[
     return [Split.testing(fold_of == fold) for fold in range(fold_of.max() + 1)]
 
 
-def holdout_split(target: Target, share: float, rng: np.random.Generator) -> Split:
-    """Tests on about this share of the rows. With very few groups, a side can be empty."""
-    return Split.testing(draw_share(target.labels, target.groups, share, rng))
-
-
 def sample_rows(target: Target, most: int | None, rng: np.random.Generator) -> np.ndarray:
     """All rows, or about `most` of them, in their order."""
     rows = np.arange(len(target))

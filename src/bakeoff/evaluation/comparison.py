@@ -13,8 +13,8 @@ from bakeoff.evaluation.protocol import Protocol
 from bakeoff.evaluation.request import Metric
 from bakeoff.evaluation.statistics import LEVEL, holm
 from bakeoff.models.registry import Entry, entry_of
+from bakeoff.models.tuning import TIE_DIGITS
 
-TIE_DIGITS = 12  # scores that agree this far are equal
 NEGLECTED = 0.2  # small classes with less recall than this are as good as ignored
 
 
